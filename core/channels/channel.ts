@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import { publishAt } from '../config/schedule.ts';
+import { duration, language } from '../config/values.ts';
+import type { Clock } from '../io/clock.ts';
+import { Json } from '../io/json.ts';
+import type { CommonMetric, Counts } from '../metrics/sample.ts';
+
+export const Format = z.enum(['article', 'short']);
+export type Format = z.infer<typeof Format>;
+
+/**
+ * A place to publish. Each call makes one attempt and throws a `Failure`; none retries.
+ *
+ * `publish` and `update` throw any class but `unknown-outcome` only when they know that nothing became public: the
+ * service refused, or was never reached. Every other ending is `unknown-outcome`.
+ */
+export interface Channel<Payload = unknown> {
+  format: Format;
+  limits: Limit<Payload>[];
+  /** The address and the credential. A pause holds everything that has the same. */
+  account: string[];
+  /** The counts that `measure` can give. */
+  metrics: readonly CommonMetric[];
+  /** The least time between two posts that the service tolerates, where it punishes more. */
+  minGap?: number;
+  /** A payload is journaled as JSON, and read back through this for a resend. It holds no secret. */
+  payload: z.ZodType<Payload>;
+  /** Pure; asynchronous only so that its libraries load when first needed. */
+  render(post: Outgoing): Promise<Payload>;
+  /** The public address that the payload will have, where that is known beforehand. */
+  address?(payload: Payload): string | undefined;
+  publish(payload: Payload, attempt: Attempt): Promise<Receipt>;
+  /**
+   * After an unknown outcome. Returns the post if it landed, `resend` if calling `publish` again cannot make a second
+   * copy, and `unsure` otherwise. A listing that lacks the post proves nothing.
+   */
+  reconcile(payload: Payload, attempt: Attempt): Promise<Receipt | 'resend' | 'unsure'>;
+  /** For a receipt that is not `live`: the same receipt until the post is public, and then a live one. */
+  confirm?(receipt: Receipt): Promise<Receipt>;
+  /** Changes a published post in place, keeping its address. Safe to repeat. */
+  update?(payload: Payload, receipt: Receipt, attempt: Attempt): Promise<Receipt>;
+  /** Safe to repeat. */
+  unpublish?(receipt: Receipt): Promise<void>;
+  /** Tries the credentials and the set-up, changing nothing that a reader could see. Returns what it found. */
+  check(sample: Payload): Promise<string>;
+  /** Totals so far, by the `ref` of each receipt. A post that the service does not report is absent. */
+  measure?(refs: string[]): Promise<Map<string, Counts>>;
+  /** The account's public posts, whoever made them, newest first. */
+  history?(): Promise<ExistingPost[]>;
+}
+
+/** A limit of the service, counted on the payload as the service counts it. */
+export interface Limit<Payload = unknown> {
+  field: 'title' | 'summary' | 'body';
+  max: number;
+  /** Plural, for a person or a model to read: `characters`, `bytes`, `mentions`. */
+  unit: string;
+  count(payload: Payload): number;
+}
+
+/** An approved draft on its way to one channel. All of its text is untrusted. */
+export interface Outgoing {
+  /** The post's id: unique, and the same in every attempt. */
+  id: string;
+  domain: string;
+  language: string;
+  title: string;
+  /** Markdown, with citations such as `[E3]`. */
+  body: string;
+  summary?: string;
+  tags: string[];
+  /** Lower-case ASCII letters and digits with single inner hyphens, at most 80. */
+  slug: string;
+  /** When it is first sent, as an ISO time, and that day in the domain's time zone. An update keeps both. */
+  time: string;
+  day: string;
+  /** The evidence behind each label that the body may cite. */
+  citations: Record<string, { title?: string; url?: string }>;
+  /** The address of the canonical copy, for every post but that one. */
+  canonical?: string;
+  /** The operator's disclosure line. */
+  disclosure?: string;
+  assets: Asset[];
+}
+
+/** An image that goes with the draft. */
+export interface Asset {
+  /** A safe file name, which is also how the body refers to it: `![text](cover.png)`. */
+  name: string;
+  /** The artifact that holds its bytes. */
+  hash: string;
+  cover: boolean;
+  /** Where the canonical copy serves it, for channels that cannot hold files. */
+  url?: string;
+}
+
+export interface Attempt {
+  /** When the first attempt began. */
+  startedAt: number;
+  /** What an earlier attempt asked to `remember`. */
+  memo: Json | undefined;
+  /** Journals something, such as the id of a remote draft, before going on to act on it. */
+  remember(memo: Json): Promise<void>;
+  readAsset(hash: string): Promise<Buffer>;
+}
+
+export const Receipt = z.object({
+  /** What the service calls the post. */
+  ref: z.string(),
+  url: z.string().optional(),
+  /** False while the post is handed over but not yet public. */
+  live: z.boolean(),
+  /** The public address of each asset, by name. */
+  assets: z.record(z.string(), z.string()).optional(),
+  /** Whatever else the channel needs to confirm, update or unpublish it. */
+  detail: Json.optional(),
+});
+export type Receipt = z.infer<typeof Receipt>;
+
+export interface ExistingPost {
+  ref: string;
+  title: string;
+  url?: string;
+  /** An ISO time. */
+  publishedAt: string;
+}
+
+export interface ChannelContext {
+  /** The workspace, where relative paths start. */
+  root: string;
+  /** A private folder for this channel's clone or session. It may not exist yet, and may be deleted between calls. */
+  cache: string;
+  clock: Clock;
+}
+
+/** The settings that every channel has beside its own. */
+export const channelSettings = {
+  name: z
+    .string()
+    .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._-]*$/u, 'expected letters, digits, spaces, dots, hyphens or underscores')
+    .optional()
+    .describe('What posts and rules call it. Default: its type.'),
+  language: language.optional().describe("The language of its edition. Default: the domain's."),
+  citations: z.enum(['link', 'drop']).default('link').describe('Link each citation to its evidence, or drop them all.'),
+  disclosure: z.string().optional().describe("A line added to each post, in place of the domain's."),
+  publish_at: publishAt
+    .optional()
+    .describe("Holds posts until this time of day or cron slot, in place of the domain's."),
+  min_gap: duration.optional().describe('The least time between two posts.'),
+  max_per_day: z.int().positive().default(10).describe('The most posts in one calendar day.'),
+  live_within: duration.prefault('30m').describe('How long a submitted post may take to go live before you are told.'),
+};

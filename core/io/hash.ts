@@ -1,0 +1,22 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** Without the letters that read as digits, so that an id survives being typed from a phone. */
+const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
+
+/** Random rather than counted, so that a workspace restored from a backup never hands out an id again. */
+export function newId(prefix: string): string {
+  return spell(prefix, randomBytes(8));
+}
+
+/** The same id for the same parts, so that making something again after a crash makes the same thing. */
+export function derivedId(prefix: string, ...parts: string[]): string {
+  return spell(prefix, createHash('sha256').update(JSON.stringify(parts)).digest().subarray(0, 8));
+}
+
+function spell(prefix: string, bytes: Uint8Array): string {
+  return `${prefix}-${Array.from(bytes, (byte) => ALPHABET[byte % ALPHABET.length]).join('')}`;
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { duration } from '../config/values.ts';
+import type { Clock } from '../io/clock.ts';
+import type { Json } from '../io/json.ts';
+import type { Sample } from '../metrics/sample.ts';
+
+/** A feed entry, a small file, a section of a large one, a commit. */
+export const Item = z.object({
+  /** Tells it from the source's other items, and stays the same when its text changes. */
+  key: z.string(),
+  title: z.string().optional(),
+  url: z.string().optional(),
+  /** When it was published, as an ISO time. */
+  date: z.string().optional(),
+  text: z.string(),
+});
+export type Item = z.infer<typeof Item>;
+
+/** A source of evidence. It makes one attempt and throws a `Failure`; what happens next is the policy's business. */
+export interface Source {
+  /** Whether the operator wrote what it gives, unless the `own` setting says otherwise. */
+  own: boolean;
+  /** Whether every reading gives all that there is, so that items which did not fit need not be kept. */
+  complete: boolean;
+  /**
+   * Without `resume`, all that the source gives now. With it, the source may leave out what it gave before the
+   * cursor that it returned last time. `cursor` is absent at a domain's first reading.
+   */
+  read(resume?: { cursor?: Json }): Promise<Reading>;
+}
+
+export interface Reading {
+  items: Item[];
+  cursor?: Json;
+  /** What could not be read although the rest could: one file of many, say. */
+  problems?: string[];
+}
+
+/** A source of metrics. */
+export interface Meter {
+  /** The metrics that it can give, or `undefined` if only its data can tell. */
+  metrics: readonly string[] | undefined;
+  /** Samples for the days `from` to `to`, inclusive. A day that is not final yet is left out. */
+  measure(days: { from: string; to: string }): Promise<Sample[]>;
+}
+
+export interface SourceContext {
+  /** The workspace, where relative paths start. */
+  root: string;
+  timezone: string;
+  clock: Clock;
+  signal?: AbortSignal;
+}
+
+/** The settings that every source of evidence has beside its own. */
+export const sourceSettings = {
+  name: z.string().min(1).optional().describe('What evidence and failures call it. Default: its type and address.'),
+  own: z.boolean().optional().describe('You wrote it, so it can back a first-person claim.'),
+  library: z.boolean().default(false).describe('A stock to choose from by index, rather than news to read in full.'),
+  max_age: duration.optional().describe('Leave out items dated longer ago than this.'),
+};

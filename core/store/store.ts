@@ -1,0 +1,79 @@
+import type { z } from 'zod';
+
+/** The state format. A record with a higher `v` was written by a newer release, and is refused. */
+export const FORMAT_VERSION = 1;
+
+/** All of a workspace's state, in files on one host or in PostgreSQL for several. It throws `storage` failures. */
+export interface Store {
+  /** The journal of this kind for a domain, or for the workspace. The same object every time. */
+  journal<E extends Entry, S>(kind: JournalKind<E, S>, domain?: string): Journal<E, S>;
+  artifacts(domain: string): Artifacts;
+  /** The domains that have any state, whether or not they still have a folder in `domains/`. */
+  domains(): Promise<string[]>;
+  /** Takes the lease of this name, or returns `undefined` at once if a live process has it, this one included. */
+  lease(name: string): Promise<Lease | undefined>;
+  /** Who has the lease now, if a live process does. */
+  holder(name: string): Promise<Holder | undefined>;
+  /** Names this process among all that ever use the store. */
+  readonly self: string;
+  /** Whether the process whose `self` this was is still alive. */
+  isAlive(process: string): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export interface Entry {
+  type: string;
+}
+
+/** What the journal adds to an entry to make it a record. `epoch` is that of the lease it was written under. */
+export type Stamped<E extends Entry> = E & { v: number; seq: number; at: string; epoch?: number };
+
+/** What a journal holds, and how its records fold into state. */
+export interface JournalKind<E extends Entry, S> {
+  /** Such as `journal.jsonl`. */
+  file: string;
+  entry: z.ZodType<E>;
+  /** Raise it whenever `initial` or `apply` changes, so that cached folds are made again. */
+  revision: number;
+  /** State is plain JSON, so that it can be cached. */
+  initial(): S;
+  /** Changes `state` in place. */
+  apply(state: S, record: Stamped<E>): void;
+}
+
+export interface Journal<E extends Entry, S> {
+  /** Catches up and returns the state, which later calls change in place. Writes no record and waits for no lease. */
+  read(): Promise<S>;
+  /**
+   * Locks, catches up, appends what `decide` returns, syncs, and returns the new state. If `decide` throws, nothing is
+   * written. Under a `lease`, it throws `LeaseLost` and writes nothing unless that lease is still the current one.
+   */
+  transact(decide: (state: S) => E[], lease?: Lease): Promise<S>;
+  /** Every record, oldest first. With `containing`, only those whose JSON has that text, which is much quicker. */
+  history(containing?: string): AsyncIterable<Stamped<E>>;
+}
+
+/** Content named by its SHA-256, in hex. */
+export interface Artifacts {
+  /** Durable once it resolves. Putting what is already there makes it new again. */
+  put(content: string | Uint8Array): Promise<string>;
+  /** `undefined` if it is not there. Content that no longer matches its name is a `storage` failure. */
+  get(hash: string): Promise<Buffer | undefined>;
+  /** Deletes what was last put before `before`, except `keep`, and returns how many went. */
+  expire(before: number, keep: ReadonlySet<string>): Promise<number>;
+}
+
+export interface Lease {
+  readonly name: string;
+  /** Higher than that of every earlier holder. */
+  readonly epoch: number;
+  release(): Promise<void>;
+}
+
+export interface Holder {
+  host: string;
+  pid: number;
+}
+
+/** Another process has taken over. The work is its work now, so this is no failure to record. */
+export class LeaseLost extends Error {}
