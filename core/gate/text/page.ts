@@ -1,0 +1,78 @@
+import { addressesIn, EMAIL } from './addresses.ts';
+import { readFrontMatter } from './front-matter.ts';
+import { type Block, type Structure, transcribeMarkdown } from './markdown.ts';
+import { inOrder, mask, type Span, spanAt, spanOf } from './span.ts';
+import { Transcript } from './transcript.ts';
+
+export interface Citation extends Span {
+  labels: string[];
+}
+
+/** A draft as its reader sees it. Spans are offsets into `visible` and `prose`, except those of links. */
+export interface Page extends Structure {
+  source: string;
+  /** The text with its markup read, and widths folded. */
+  visible: string;
+  /** `visible` without code blocks, citations and addresses. */
+  prose: string;
+  citations: Citation[];
+  emails: Span[];
+  /** Where a span of `visible` is in the source. */
+  locate(span: Span): Span;
+}
+
+const CITATION = /[[【〔] ?E\d+(?: ?[,、;] ?E\d+){0,99} ?[\]】〕]/g;
+const PLAIN_PARAGRAPH = /\S(?:[^\n]|\n(?![ \t\r]*\n))*/g;
+
+/** Before `bodyStart` is plain text: the title, the summary and the tags. From there on it is Markdown. */
+export function readPage(source: string, bodyStart = 0): Page {
+  const transcript = new Transcript(source);
+  // A body that follows a title is published whole, so nothing in it may hide as front matter.
+  const frontMatter = bodyStart === 0 ? readFrontMatter(source) : undefined;
+  const head = (frontMatter?.shown ?? plainFields(source.slice(0, bodyStart))).map((field): Block => {
+    const span = transcript.write(field.value, field);
+    transcript.separate('\n\n');
+    return { ...span, kind: field.key === 'title' ? 'title' : 'summary', sourceEnd: transcript.locate(span).end };
+  });
+  // The parser does not count a byte order mark in its offsets.
+  const markdownStart = frontMatter?.end ?? (source[bodyStart] === '\ufeff' ? bodyStart + 1 : bodyStart);
+  const body = transcribeMarkdown(source, markdownStart, transcript);
+
+  const visible = transcript.text;
+  const codeBlocks = body.blocks.filter(({ kind }) => kind === 'code');
+  const running = mask(visible, codeBlocks);
+  const inCode = (span: Span) => {
+    const literal = spanAt(body.literals, span.start);
+    return literal !== undefined && source[transcript.locate(literal).start] !== '<';
+  };
+  const addresses = addressesIn(running);
+  const emails = Array.from(running.includes('@') ? mask(running, addresses).matchAll(EMAIL) : [], spanOf);
+  const citations = Array.from(running.matchAll(CITATION), (match) => ({
+    ...spanOf(match),
+    labels: Array.from(match[0].match(/E\d+/g) ?? []),
+  })).filter((citation) => !inCode(citation));
+  const labelled = new Set(body.links.map(({ label, url }) => `${label?.start} ${url}`));
+  const bare = addresses
+    .filter((address) => !inCode(address) && !labelled.has(`${address.start} ${address.url}`))
+    .map((address) => ({ ...transcript.locate(address), url: address.url, image: false }));
+
+  return {
+    ...body,
+    source,
+    visible,
+    prose: mask(running, [...citations, ...addresses, ...emails]),
+    blocks: [...head, ...body.blocks],
+    links: inOrder([...body.links, ...bare]),
+    citations,
+    emails: emails.filter((email) => !inCode(email)),
+    locate: (span) => transcript.locate(span),
+  };
+}
+
+function plainFields(head: string) {
+  return Array.from(head.matchAll(PLAIN_PARAGRAPH), (match, index) => ({
+    ...spanOf(match),
+    key: index === 0 ? 'title' : 'summary',
+    value: match[0].trimEnd(),
+  }));
+}
