@@ -1,0 +1,25 @@
+import type { Asset, Outgoing } from '../channel.ts';
+import { resolveCitations } from './citations.ts';
+import { doubtfulCode } from './code.ts';
+import { resolveLinks, unsafeLinks } from './links.ts';
+import { parse, rewrite, type Source } from './source.ts';
+
+export interface BodyOptions {
+  citations: 'link' | 'drop';
+  /** Where readers find an asset. Default: its `url`. An image with no address is replaced by its description. */
+  assetAddress?: (asset: Asset) => string | undefined;
+}
+
+/** What every format starts from: the body with its citations, links and images settled. */
+export function readBody(post: Outgoing, options: BodyOptions, mdx = false): Source {
+  const text = post.body.replaceAll(/\r\n?/g, '\n').replaceAll(/[^\P{Cc}\n\t]|\uFEFF/gu, '');
+  const cited = resolveCitations(parse(text), options.citations === 'link' ? post.citations : {});
+  const { assetAddress = (asset) => asset.url } = options;
+  const assets = new Map(post.assets.map((asset) => [asset.name, assetAddress(asset)]));
+  const fenced = rewrite(cited, doubtfulCode);
+  const safe = rewrite(mdx ? parse(fenced.text, true) : fenced, (source) => [
+    ...unsafeLinks(source, assets),
+    ...doubtfulCode(source),
+  ]);
+  return resolveLinks(safe, assets, post.canonical);
+}

@@ -1,0 +1,71 @@
+import type { Nodes } from 'mdast';
+import type { Outgoing } from '../channel.ts';
+import { CITATIONS } from './line.ts';
+import { destination } from './links.ts';
+import { type Edit, followsAddress, rewrite, type Source, walk } from './source.ts';
+
+/** Turns citations into links numbered by address in order of appearance, and drops those that have no address. */
+export function resolveCitations(source: Source, evidence: Outgoing['citations']): Source {
+  const numbers = new Map<string, number>();
+  return rewrite(rewrite(source, bareLabels), ({ text, tree }) => {
+    const nodes = [...walk(tree)];
+    const defined = new Set(nodes.flatMap(({ node }) => (node.type === 'definition' ? [node.identifier] : [])));
+    const link = (url: string) => {
+      const number = numbers.get(url) ?? numbers.size + 1;
+      numbers.set(url, number);
+      return `[${defined.has(`${number}`) ? `\\[${number}\\]` : `[${number}]`}](${destination(url)})`;
+    };
+    return nodes.flatMap(({ node, start, end, inLink }) => {
+      if (node.type !== 'text' && node.type !== 'image') return [];
+      const linked = node.type === 'text' && !inLink;
+      return Array.from(text.slice(start, end).matchAll(CITATIONS), ({ 0: run, index }) => {
+        const urls = linked ? labelsIn(run).flatMap((label) => evidence[label]?.url ?? []) : [];
+        const links = [...new Set(urls)].filter((url) => /^https?:\/\//i.test(url)).map(link);
+        return replacement(text, start + index, run, links.join(''));
+      });
+    });
+  });
+}
+
+function replacement(text: string, start: number, run: string, links: string): Edit {
+  const end = start + run.length;
+  const space = run.slice(0, run.length - run.trimStart().length);
+  if (links) {
+    // After `!` a link would be an image, and after a bare address it would be part of that address.
+    const apart = /[!\\@]/.test(text.charAt(start - 1)) || followsAddress(text, start);
+    return { start, end, text: (space || (apart ? ' ' : '')) + links };
+  }
+  if (start === 0 || text[start - 1] === '\n') {
+    // A line left empty would split its paragraph.
+    return { start, end: /[ \n]/.test(text.charAt(end)) ? end + 1 : end, text: '' };
+  }
+  return { start, end, text: /\w/.test(text.charAt(end)) ? space : '' };
+}
+
+function labelsIn(run: string): string[] {
+  return Array.from(run.normalize('NFKC').matchAll(/(\d+)(?: *[-–—~〜] *E?(\d+))?/g)).flatMap(([, first, last]) => {
+    const length = Math.max(1, Number(last ?? first) - Number(first) + 1);
+    return Array.from({ length }, (_, offset) => `E${Number(first) + offset}`);
+  });
+}
+
+/** A label that the draft made into a link or gave a definition is a citation all the same. */
+function bareLabels({ text, tree }: Source): Edit[] {
+  return [...walk(tree)].flatMap(({ node, start, end }) => {
+    const label = labelOf(node);
+    if (!/^E[1-9]\d{0,4}$/.test(label)) return [];
+    if (node.type !== 'link') return [{ start, end, text: '' }];
+    // `[E1](注)` is a citation and an aside.
+    return [{ start, end, text: /[/.#]/.test(node.url) ? `[${label}]` : `[${label}] (${aside(text, start, end)}` }];
+  });
+}
+
+function aside(text: string, start: number, end: number): string {
+  return text.slice(text.indexOf('](', start) + 2, end);
+}
+
+function labelOf(node: Nodes): string {
+  if (node.type === 'definition' || node.type === 'footnoteDefinition') return node.label ?? '';
+  if (node.type !== 'link' || node.children.length !== 1) return '';
+  return node.children[0]?.type === 'text' ? node.children[0].value.replace(/^\[(.*)\]$/, '$1') : '';
+}

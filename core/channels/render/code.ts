@@ -1,0 +1,35 @@
+import type { Code, RootContent } from 'mdast';
+import { type Edit, followsAddress, type Source, spanOf, walk } from './source.ts';
+
+/** Makes code read as code in every dialect: what one parser took for prose, it would run. */
+export function doubtfulCode({ text, tree, mdx }: Source): Edit[] {
+  const edits = [...walk(tree)].flatMap(({ node, start, end }) => {
+    if (node.type === 'inlineCode') return followsAddress(text, start) ? [{ start, end: start, text: ' ' }] : [];
+    if (node.type !== 'code') return [];
+    const [, fence, info = ''] = /^(`{3,}|~{3,})(.*)/.exec(text.slice(start, end)) ?? [];
+    if (!fence) return /[<{`]|^(im|ex)port/m.test(node.value) ? [fenced(node, text)] : [];
+    // Hugo turns braces after the language into attributes. Line numbers to highlight are harmless.
+    const markup = info.search(/[<>]|\{(?![\d, -]*\})/);
+    const infoStart = start + fence.length;
+    return markup < 0 ? [] : [{ start: infoStart + markup, end: infoStart + info.length, text: '' }];
+  });
+  return [...edits, ...closingFence(text, tree.children.at(-1), mdx)];
+}
+
+/** Indented code as a fenced block, inside the same quotes and list items. */
+function fenced(node: Code, text: string): Edit {
+  const { start, end } = spanOf(node);
+  const margin = text.slice(text.lastIndexOf('\n', start) + 1, start).replaceAll(/[^>\t]/g, ' ');
+  const longest = (node.value.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return { start, end, text: [fence, ...node.value.split('\n'), fence].join(`\n${margin}`) };
+}
+
+/** A fence left open would swallow the disclosure line and the footer. */
+function closingFence(text: string, last: RootContent | undefined, mdx: boolean): Edit[] {
+  if (last?.type !== 'code') return [];
+  const { start, end } = spanOf(last);
+  const [, fence] = /^(`{3,}|~{3,})/.exec(text.slice(start, end)) ?? [];
+  if (!fence || new RegExp(`\\n${mdx ? '[ \\t]*' : ' {0,3}'}${fence}+[ \\t]*$`).test(text.slice(start, end))) return [];
+  return [{ start: end, end, text: `${text[end - 1] === '\n' ? '' : '\n'}${fence}` }];
+}

@@ -1,0 +1,73 @@
+import type { Nodes, Root } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { gfm } from 'micromark-extension-gfm';
+
+/** Markdown with its syntax tree. Rendering edits the text in place, so that whatever needs no change stays as written. */
+export interface Source {
+  text: string;
+  tree: Root;
+  /** MDX has no indented code, which changes what counts as a fence. */
+  mdx: boolean;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Edit extends Span {
+  text: string;
+}
+
+const BARE_ADDRESSES = ['protocolAutolink', 'wwwAutolink', 'emailAutolink'];
+
+/** Raw HTML and bare addresses are read as the text that they are. */
+export function parse(text: string, mdx = false): Source {
+  const disabled = ['htmlFlow', 'htmlText', ...BARE_ADDRESSES, ...(mdx ? ['codeIndented'] : [])];
+  const tree = fromMarkdown(text, {
+    extensions: [gfm(), { disable: { null: disabled } }],
+    // The transforms make nodes that have no position.
+    mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
+  });
+  return { text, tree, mdx };
+}
+
+/** Makes the edits that `find` asks for until it asks for none, since taking markup out can form new markup. */
+export function rewrite(source: Source, find: (source: Source) => Edit[]): Source {
+  let current = source;
+  for (;;) {
+    const text = splice(current.text, find(current));
+    if (text === current.text) return current;
+    current = parse(text, current.mdx);
+  }
+}
+
+/** Of edits that overlap, only the first is made. */
+export function splice(text: string, edits: Edit[]): string {
+  let result = '';
+  let done = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    if (edit.start < done) continue;
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}
+
+/** Every node in document order, with whether it is part of a link's label. */
+export function* walk(node: Nodes, inLink = false): Generator<Span & { node: Nodes; inLink: boolean }> {
+  yield { node, inLink, ...spanOf(node) };
+  if (!('children' in node)) return;
+  for (const child of node.children) yield* walk(child, inLink || node.type.startsWith('link'));
+}
+
+export function spanOf({ position }: Nodes): Span {
+  return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
+}
+
+/** Whether `offset` is in or just after a bare address, which most sites extend to the next space. */
+export function followsAddress(text: string, offset: number): boolean {
+  const word = text.slice(Math.max(0, offset - 2000), offset).split(/\s|\]\([^)]*\)|[`>]/);
+  return /https?:\/\/|www\./i.test(word.at(-1) ?? '');
+}
