@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import type { Clock } from '../io/clock.ts';
+import { Failure } from '../io/failure.ts';
 
 /** The state format. A record with a higher `v` was written by a newer release, and is refused. */
 export const FORMAT_VERSION = 1;
@@ -18,6 +20,9 @@ export interface Store {
   readonly self: string;
   /** Whether the process whose `self` this was is still alive. */
   isAlive(process: string): Promise<boolean>;
+  /** Dates the records. */
+  readonly clock: Clock;
+  /** Gives up the leases that are still held. */
   close(): Promise<void>;
 }
 
@@ -51,6 +56,8 @@ export interface Journal<E extends Entry, S> {
   transact(decide: (state: S) => E[], lease?: Lease): Promise<S>;
   /** Every record, oldest first. With `containing`, only those whose JSON has that text, which is much quicker. */
   history(containing?: string): AsyncIterable<Stamped<E>>;
+  /** The `seq` of the last record in the state, as of the last `read` or `transact`. */
+  readonly seq: number;
 }
 
 /** Content named by its SHA-256, in hex. */
@@ -77,3 +84,10 @@ export interface Holder {
 
 /** Another process has taken over. The work is its work now, so this is no failure to record. */
 export class LeaseLost extends Error {}
+
+/** The database gave no answer. A write that was under way may have been made: read again before repeating it. */
+export class StoreUnreachable extends Failure {
+  constructor(message: string, cause?: unknown) {
+    super('storage', message, { fix: 'Check the database and `database_url`. Work goes on when it is back.', cause });
+  }
+}

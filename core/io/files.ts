@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { errorCode } from './failure.ts';
+
+type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+/**
+ * After a crash the file holds the old content or the new, and once this resolves, the new. An existing file keeps its
+ * mode, and a symlink stays one. `mode` is for a new file. Missing folders are made.
+ */
+export async function writeAtomically(path: string, content: Content, { mode }: { mode?: number } = {}): Promise<void> {
+  const target = await followLinks(resolve(path));
+  const folder = dirname(target);
+  const existing = await stat(target).catch(unlessMissing);
+  if (!existing) await makeFolder(folder);
+  const temporary = join(folder, `.${randomBytes(6).toString('hex')}.tmp`);
+  const file = await open(temporary, 'wx', existing ? 0o600 : mode);
+  try {
+    if (existing && process.getuid?.() === 0) await file.chown(existing.uid, existing.gid).catch(() => {});
+    if (existing) await file.chmod(existing.mode & 0o7777);
+    await writeFile(file, content);
+    await file.sync();
+    await rename(temporary, target);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  } finally {
+    await file.close();
+  }
+  await syncFolder(folder);
+}
+
+/** Makes the folder and its missing parents, so that they survive a power cut. */
+export async function makeFolder(path: string, mode?: number): Promise<void> {
+  const first = await mkdir(path, { recursive: true, mode });
+  if (first === undefined) return;
+  for (let made = path; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
+}
+
+/** A new or renamed file is durable only once its folder is. */
+export async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, 'r');
+  try {
+    await folder.sync();
+  } catch (error) {
+    // Some network and shared file systems cannot sync a folder.
+    if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
+  } finally {
+    await folder.close();
+  }
+}
+
+/** For `.catch()`: a file that is not there becomes `undefined`, and any other error stays one. */
+export function unlessMissing(error: unknown): undefined {
+  if (errorCode(error) !== 'ENOENT') throw error;
+}
+
+/** Where a write to `path` would land, even through a link whose target does not exist yet. */
+async function followLinks(path: string): Promise<string> {
+  const real = await realpath(path).catch(unlessMissing);
+  if (real !== undefined) return real;
+  const target = await readlink(path).catch(() => undefined);
+  return target === undefined ? path : followLinks(resolve(await realpath(dirname(path)), target));
+}

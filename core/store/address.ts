@@ -1,0 +1,41 @@
+import { Failure } from '../io/failure.ts';
+import type { Entry, Journal, JournalKind, Store } from './store.ts';
+
+/** Which journal. Without a domain, it is the workspace's. */
+export interface Address {
+  domain?: string;
+  file: string;
+}
+
+/** Such as `blog/journal.jsonl`: the path under `data/`, and the key in a database. */
+export function nameOf({ domain, file }: Address): string {
+  return domain === undefined ? file : `${checkDomain(domain)}/${file}`;
+}
+
+/** A name that starts with a dot is the store's own, and one that ends in `.jsonl` is a workspace journal's. */
+export function isDomainName(name: string): boolean {
+  return /^[^./\0][^/\0]*$/.test(name) && !name.endsWith('.jsonl');
+}
+
+export function checkDomain(name: string): string {
+  if (isDomainName(name)) return name;
+  throw new Failure('config', `${JSON.stringify(name)} cannot be the name of a domain`, {
+    fix: 'Use a name that has no "/", does not start with "." and does not end in ".jsonl".',
+  });
+}
+
+export function isHash(name: string): boolean {
+  return /^[0-9a-f]{64}$/.test(name);
+}
+
+/** Makes each journal once, when it is first asked for. */
+export function oncePerJournal(make: Store['journal']): Store['journal'] {
+  const made = new WeakMap<object, Map<string | undefined, unknown>>();
+  return <E extends Entry, S>(kind: JournalKind<E, S>, domain?: string) => {
+    const byDomain = made.get(kind) ?? new Map<string | undefined, unknown>();
+    made.set(kind, byDomain);
+    if (!byDomain.has(domain)) byDomain.set(domain, make(kind, domain));
+    // A map cannot say that the type of a value follows from its key.
+    return byDomain.get(domain) as Journal<E, S>;
+  };
+}

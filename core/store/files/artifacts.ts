@@ -1,0 +1,65 @@
+import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure } from '../../io/failure.ts';
+import { makeFolder, unlessMissing, writeAtomically } from '../../io/files.ts';
+import { sha256 } from '../../io/hash.ts';
+import { isHash, nameOf } from '../address.ts';
+import type { Artifacts } from '../store.ts';
+import { failedAt, PRIVATE_FILE, PRIVATE_FOLDER } from './disk.ts';
+import type { Disk } from './journal.ts';
+
+/** A file's modification time is when it was last put. The lock keeps `expire` from deleting one as it is put again. */
+export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Artifacts {
+  const name = nameOf({ domain, file: 'artifacts' });
+  const folder = join(data, name);
+
+  return {
+    async put(content) {
+      const hash = sha256(content);
+      const path = join(folder, hash);
+      const write = async () => {
+        const existing = await readFile(path).catch(unlessMissing);
+        if (!existing || sha256(existing) !== hash) {
+          await makeFolder(folder, PRIVATE_FOLDER);
+          await writeAtomically(path, content, { mode: PRIVATE_FILE });
+        }
+        const now = new Date(clock.now());
+        await utimes(path, now, now);
+      };
+      await locks.during(name, write).catch(failedAt(path));
+      return hash;
+    },
+
+    async get(hash) {
+      if (!isHash(hash)) return undefined;
+      const path = join(folder, hash);
+      const content = await readFile(path).catch(unlessMissing).catch(failedAt(path));
+      if (!content || sha256(content) === hash) return content;
+      throw new Failure('storage', `${path} is damaged: its content does not match its name`, {
+        fix: 'Restore it from a backup, or set it aside with `harness-ops state repair`.',
+      });
+    },
+
+    async expire(before, keep) {
+      const isOld = async (path: string) => {
+        const stats = await stat(path).catch(unlessMissing);
+        return stats !== undefined && Math.round(stats.mtimeMs) < before;
+      };
+      const sweep = async () => {
+        let count = 0;
+        for (const file of (await readdir(folder).catch(unlessMissing)) ?? []) {
+          const path = join(folder, file);
+          // A temporary file is what a put left when it was killed.
+          if (keep.has(file) || !(isHash(file) || file.endsWith('.tmp')) || !(await isOld(path))) continue;
+          await locks.during(name, async () => {
+            if (!(await isOld(path))) return;
+            await rm(path);
+            if (isHash(file)) count++;
+          });
+        }
+        return count;
+      };
+      return sweep().catch(failedAt(folder));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { isUtf8 } from 'node:buffer';
+import type { FileHandle } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { parseJson } from '../../io/json.ts';
+
+const NEWLINE = 0x0a;
+const BLOCK = 256 * 1024;
+
+/** The bytes from `start` to `end`, in blocks of whole lines. Only the last block can end without a newline. */
+export async function* readBlocks(file: FileHandle, start: number, end: number): AsyncGenerator<Buffer> {
+  let size = BLOCK;
+  for (let offset = start; offset < end; ) {
+    const wanted = Math.min(size, end - offset);
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(wanted), 0, wanted, offset);
+    if (bytesRead === 0) return;
+    const last = bytesRead < wanted || offset + bytesRead === end;
+    const length = last ? bytesRead : buffer.lastIndexOf(NEWLINE) + 1;
+    if (length === 0) size *= 2;
+    else yield buffer.subarray(0, length);
+    if (last) return;
+    offset += length;
+  }
+}
+
+/** Each line with its newline, if it has one. */
+export function* splitLines(block: Buffer): Generator<Buffer> {
+  for (let start = 0; start < block.length; ) {
+    const end = block.indexOf(NEWLINE, start) + 1 || block.length;
+    yield block.subarray(start, end);
+    start = end;
+  }
+}
+
+export function isEnded(line: Buffer): boolean {
+  return line.at(-1) === NEWLINE;
+}
+
+/** Without the byte order mark, carriage return or spaces that an editor may add. `undefined` if it is not UTF-8. */
+export function textOf(line: Buffer): string | undefined {
+  return isUtf8(line) ? line.toString().trim() : undefined;
+}
+
+/** A write that was cut short, or is still going on. No part of a record short of the whole is JSON. */
+export function isTorn(line: Buffer): boolean {
+  return !isEnded(line) && textOf(line) !== '' && parseJson(line.toString().trim()) === undefined;
+}
+
+/** Carries the CRC-32 `from` on over the bytes from `start` to `end`. */
+export async function checksum(file: FileHandle, start: number, end: number, from = 0): Promise<number> {
+  const buffer = Buffer.allocUnsafe(Math.min(4 * BLOCK, end - start));
+  let crc = from;
+  for (let offset = start; offset < end; offset += buffer.length) {
+    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - offset), offset);
+    crc = crc32(buffer.subarray(0, bytesRead), crc);
+  }
+  return crc;
+}

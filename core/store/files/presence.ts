@@ -1,0 +1,84 @@
+import { chmod, readdir, rm, stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { SECOND, systemClock } from '../../io/clock.ts';
+import { makeFolder, unlessMissing } from '../../io/files.ts';
+import { PRIVATE_FOLDER } from './disk.ts';
+import { probe } from './processes.ts';
+
+/** Every process must use the same value, or one would take another's fresh lock for stale. */
+const STALE = 15 * SECOND;
+
+/**
+ * Which processes are alive. The system answers for those that it shows us. For one in another container the answer
+ * is its proper-lockfile lock, which each process takes before its first claim and which stays fresh while it runs.
+ */
+export class Presence {
+  readonly #folder: string;
+  readonly #self: string;
+  #announced: Promise<() => Promise<void>> | undefined;
+
+  constructor(folder: string, self: string) {
+    this.#folder = folder;
+    this.#self = self;
+  }
+
+  async isAlive(name: string): Promise<boolean> {
+    const seen = await probe(name);
+    if (seen !== 'hidden') return seen === 'alive';
+    const lock = await stat(join(this.#folder, name)).catch(unlessMissing);
+    return lock !== undefined && lock.mtimeMs > systemClock.now() - STALE;
+  }
+
+  async announce(): Promise<void> {
+    this.#announced ??= makeFolder(this.#folder, PRIVATE_FOLDER).then(() => this.#lock());
+    await this.#announced.catch((error) => {
+      this.#announced = undefined;
+      throw error;
+    });
+  }
+
+  async withdraw(): Promise<void> {
+    const announced = this.#announced;
+    this.#announced = undefined;
+    await announced?.then((release) => release()).catch(() => {});
+  }
+
+  async #lock(): Promise<() => Promise<void>> {
+    for (const name of await readdir(this.#folder))
+      if (!(await this.isAlive(name))) await rm(join(this.#folder, name), { recursive: true, force: true });
+    const path = join(this.#folder, this.#self);
+    const onCompromised = () => {
+      if (!this.#announced) return;
+      this.#announced = this.#lock();
+      this.#announced.catch(() => {
+        this.#announced = undefined;
+      });
+    };
+    await rm(path, { recursive: true, force: true });
+    const release = await loadLockfile().lock(path, {
+      lockfilePath: path,
+      realpath: false,
+      stale: STALE,
+      onCompromised,
+    });
+    await chmod(path, PRIVATE_FOLDER);
+    return release;
+  }
+}
+
+let lockfile: typeof import('proper-lockfile') | undefined;
+
+/**
+ * proper-lockfile hooks every fatal signal through signal-exit, which kills a process whose own handler was added with
+ * `once`, and turns the SIGXFSZ of a file size limit from an error into a death. Our locks need no clean-up at exit, so
+ * the hooks come off in the same tick that they go on, which `import()` could not promise.
+ */
+function loadLockfile(): typeof import('proper-lockfile') {
+  if (lockfile) return lockfile;
+  const require = createRequire(import.meta.url);
+  const loaded: typeof import('proper-lockfile') = require('proper-lockfile');
+  createRequire(require.resolve('proper-lockfile'))('signal-exit').unload();
+  lockfile = loaded;
+  return loaded;
+}

@@ -1,0 +1,75 @@
+import { crc32 } from 'node:zlib';
+import { classify } from '../io/failure.ts';
+import { VERSION } from '../io/shipped.ts';
+import { decode, type Encoded, type Flaw } from './record.ts';
+import type { Entry, JournalKind } from './store.ts';
+
+/** A fold is cached again after this much new history, or half the size of the cache if that is more. */
+export const CACHE_EVERY = 128 * 1024;
+
+/** A journal's state as of one record. `mark` is the backend's own note of where that record is. */
+export class Fold<E extends Entry, S, Mark> {
+  readonly #kind: JournalKind<E, S>;
+  #uncached = 0;
+  #cacheSize = 0;
+  state: S;
+  seq = 0;
+  mark: Mark;
+
+  constructor(kind: JournalKind<E, S>, mark: Mark) {
+    this.#kind = kind;
+    this.state = kind.initial();
+    this.mark = mark;
+  }
+
+  /** Folds the next line, or says why it cannot. After an `invalid` line the state may be half changed. */
+  take(text: string): Flaw | undefined {
+    const decoded = decode(this.#kind, text);
+    if ('flaw' in decoded) return decoded;
+    if (decoded.seq !== this.seq + 1)
+      return { flaw: 'out-of-order', what: `it has seq ${decoded.seq} where ${this.seq + 1} should be` };
+    try {
+      if (decoded.record) this.#kind.apply(this.state, decoded.record);
+    } catch (error) {
+      return { flaw: 'invalid', what: `it does not follow from the records before it (${classify(error).message})` };
+    }
+    this.seq = decoded.seq;
+    this.#uncached += text.length;
+    return undefined;
+  }
+
+  /** Folds records of our own. If it throws, the state may be half changed. */
+  add(written: Encoded<E>[]): void {
+    for (const { text, record } of written) {
+      this.#kind.apply(this.state, record);
+      this.seq = record.seq;
+      this.#uncached += text.length;
+    }
+  }
+
+  /** The text to cache, when enough has been folded since the last time to be worth a write. */
+  cacheIfDue(): string | undefined {
+    if (this.#uncached < Math.max(CACHE_EVERY, this.#cacheSize / 2)) return undefined;
+    const body = JSON.stringify({ seq: this.seq, mark: this.mark, state: this.state });
+    this.#uncached = 0;
+    this.#cacheSize = body.length;
+    return `${this.#header(body)}\n${body}`;
+  }
+
+  /** Starts from a cached fold, unless it is damaged or was made by other code. */
+  resume(cached: string): void {
+    const split = cached.indexOf('\n');
+    const body = cached.slice(split + 1);
+    if (cached.slice(0, split) !== this.#header(body)) return;
+    // The header proves that this very code wrote the body, so it needs no schema.
+    const saved: { seq: number; mark: Mark; state: S } = JSON.parse(body);
+    this.seq = saved.seq;
+    this.mark = saved.mark;
+    this.state = saved.state;
+    this.#cacheSize = body.length;
+  }
+
+  #header(body: string): string {
+    return JSON.stringify({ release: VERSION, revision: this.#kind.revision, crc: crc32(body) });
+  }
+}
