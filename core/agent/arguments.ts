@@ -1,0 +1,48 @@
+import { z } from 'zod';
+
+const TURNS = { withoutTools: 4, withTools: 20 };
+
+/** No settings, hooks, memory, skills or MCP servers are loaded, and whatever would ask for permission is denied. */
+const ISOLATION = [
+  ['--permission-mode', 'dontAsk'],
+  ['--setting-sources', ''],
+  ['--safe-mode', '--restricted', '--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence'],
+].flat();
+
+interface Invocation {
+  systemFile: string;
+  schema: z.ZodType;
+  model: string;
+  effort: string;
+  tools: string[];
+  budgetUsd: number;
+}
+
+/** The CLI's arguments for one call. The prompt goes on stdin. */
+export function cliArguments({ systemFile, schema, model, effort, tools, budgetUsd }: Invocation): string[] {
+  const hasTools = tools.length > 0;
+  return [
+    ['-p', '--output-format', 'stream-json', '--verbose'],
+    ['--model', model, '--effort', effort],
+    ['--system-prompt-file', systemFile, '--json-schema', jsonSchema(schema)],
+    // `--tools` only makes a tool exist; under dontAsk it is denied unless it is also allowed.
+    ['--tools', tools.join()],
+    hasTools ? ['--allowedTools', tools.join()] : [],
+    ISOLATION,
+    ['--max-turns', String(hasTools ? TURNS.withTools : TURNS.withoutTools), '--max-budget-usd', String(budgetUsd)],
+  ].flat();
+}
+
+/** Draft 7, the only one that the CLI takes, without the keywords that tell a model nothing: every call pays for it. */
+function jsonSchema(schema: z.ZodType): string {
+  const { $schema: _, ...compact } = z.toJSONSchema(schema, {
+    target: 'draft-7',
+    io: 'input',
+    override: ({ jsonSchema: node }) => {
+      delete node.default;
+      if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
+      if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
+    },
+  });
+  return JSON.stringify(compact);
+}
