@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import type { Reply } from '../io/http.ts';
+import type { Counts } from '../metrics/sample.ts';
+import { type Channel, type ChannelContext, channelSettings, type Receipt } from './channel.ts';
+import { Api, epochHeader, isRefusal, type Meaning, says, tolerate } from './hosted/api.ts';
+import { COLLECTION, Payload, renderRecord } from './hosted/bluesky-record.ts';
+import { pages, pickRows } from './hosted/pages.ts';
+import { Count, reported, Time } from './hosted/readings.ts';
+import { keptSession } from './hosted/session.ts';
+import { countGraphemes, firstLine } from './hosted/short-text.ts';
+
+export const blueskySettings = z.strictObject({
+  type: z.literal('bluesky').describe('Short posts on Bluesky.'),
+  ...channelSettings,
+  identifier: z
+    .string()
+    .trim()
+    .min(1)
+    .overwrite((handle) => handle.replace(/^@/, ''))
+    .describe("The account's handle, DID or email address."),
+  password: secret.describe('An app password.'),
+  base_url: baseUrl.default('https://bsky.social').describe("The account's server (its PDS)."),
+});
+type Settings = z.infer<typeof blueskySettings>;
+
+/** A post is put at a key of its own, so sending again is safe. There is no `update`: the app ignores edits. */
+export function blueskyChannel(settings: Settings, { clock, cache }: ChannelContext): Channel<Payload> {
+  const { base_url, identifier, password } = settings;
+  const api = new Api({ name: 'Bluesky', base: `${base_url}/xrpc/`, fix: FIX, clock, interpret });
+  const session = keptSession({
+    cache,
+    owner: [base_url, identifier],
+    schema: Session,
+    logIn: () => api.post('com.atproto.server.createSession', Session, { json: { identifier, password } }),
+    refresh: ({ refreshJwt }) =>
+      api.post('com.atproto.server.refreshSession', Session, { headers: bearer(refreshJwt) }).catch((error) => {
+        if (!hasLapsed(error)) throw error;
+        return undefined;
+      }),
+    hasLapsed,
+  });
+
+  return {
+    format: 'short',
+    limits: [
+      { field: 'body', max: 300, unit: 'characters', count: ({ record }) => countGraphemes(record.text) },
+      { field: 'body', max: 3000, unit: 'bytes', count: ({ record }) => Buffer.byteLength(record.text) },
+    ],
+    account: [base_url, identifier, password],
+    metrics: ['reactions', 'comments', 'shares', 'bookmarks'],
+    payload: Payload,
+    render: (post) => renderRecord(post, settings.citations),
+
+    publish: ({ rkey, record }) =>
+      session.use(async ({ did, accessJwt }) => {
+        // A null `swapRecord` lets an identical record through and refuses to replace any other.
+        const json = { repo: did, collection: COLLECTION, rkey, swapRecord: null, record };
+        return receipt(await api.commit('POST', `${REPO}.putRecord`, Stored, { json, headers: bearer(accessJwt) }));
+      }),
+
+    reconcile: ({ rkey }) =>
+      session.use(async ({ did }) => {
+        const query = new URLSearchParams({ repo: did, collection: COLLECTION, rkey });
+        const stored = await api.get(`${REPO}.getRecord?${query}`, Stored).catch(tolerate(400, /RecordNotFound/));
+        return stored ? receipt(stored) : 'resend';
+      }),
+
+    unpublish: ({ ref }) =>
+      session.use(async ({ accessJwt }) => {
+        await api.send('POST', `${REPO}.deleteRecord`, { json: locate(ref), headers: bearer(accessJwt) });
+      }),
+
+    check: async () => `signed in as ${(await session.open()).handle}`,
+
+    measure: (refs) => session.use(({ accessJwt }) => measure(api, accessJwt, refs)),
+
+    history: () =>
+      session.use(({ did }) =>
+        pickRows(list(api, did), ({ uri, value }) => {
+          if (!value || value.reply) return undefined;
+          return { ref: uri, url: address(uri), title: firstLine(value.text), publishedAt: value.createdAt };
+        }),
+      ),
+  };
+}
+
+const REPO = 'com.atproto.repo';
+const FIX =
+  "Make an app password in Bluesky's settings and set it as the channel's `password`; check `identifier` too.";
+const BAD_TOKEN = /"(Expired|Invalid)Token"/;
+
+const Session = z.object({ did: z.string(), handle: z.string(), accessJwt: secret, refreshJwt: secret });
+const Stored = z.object({ uri: z.string().startsWith('at://') });
+
+/** Any client may write to a repository, so one odd record must not hide the rest. */
+const Written = z.object({ text: z.string(), createdAt: Time, reply: z.unknown().optional() }).nullable().catch(null);
+const Listing = z.object({ records: z.array(Stored.extend({ value: Written })), cursor: z.string().optional() });
+
+const Views = z.object({
+  posts: z.array(
+    Stored.extend({ likeCount: Count, replyCount: Count, repostCount: Count, quoteCount: Count, bookmarkCount: Count }),
+  ),
+});
+
+function bearer(token: string) {
+  return { authorization: `Bearer ${token}` };
+}
+
+function hasLapsed(error: unknown): boolean {
+  return isRefusal(error, 400, BAD_TOKEN) || isRefusal(error, 401);
+}
+
+function interpret(reply: Reply): Meaning | undefined {
+  if (reply.status === 429) return { retryAt: epochHeader(reply, 'ratelimit-reset') };
+  return reply.status === 400 && says(reply, BAD_TOKEN) ? { class: 'auth' } : undefined;
+}
+
+function receipt({ uri }: z.infer<typeof Stored>): Receipt {
+  return { ref: uri, url: address(uri), live: true };
+}
+
+/** By DID, which outlasts a change of handle. */
+function address(uri: string): string {
+  const { repo, rkey } = locate(uri);
+  return `https://bsky.app/profile/${repo}/post/${rkey}`;
+}
+
+function locate(uri: string) {
+  const [repo, collection, rkey] = uri.slice('at://'.length).split('/');
+  return { repo, collection, rkey };
+}
+
+function list(api: Api, repo: string) {
+  return pages('', async (cursor) => {
+    const query = new URLSearchParams({ repo, collection: COLLECTION, limit: '100', ...(cursor && { cursor }) });
+    const listing = await api.get(`${REPO}.listRecords?${query}`, Listing);
+    return { rows: listing.records, next: listing.cursor };
+  });
+}
+
+/** The PDS passes these calls on to the service that does the counting, which takes 25 posts at a time. */
+async function measure(api: Api, token: string, refs: string[]): Promise<Map<string, Counts>> {
+  const measured = new Map<string, Counts>();
+  for (let start = 0; start < refs.length; start += 25) {
+    const query = new URLSearchParams(refs.slice(start, start + 25).map((uri): [string, string] => ['uris', uri]));
+    const { posts } = await api.get(`app.bsky.feed.getPosts?${query}`, Views, { headers: bearer(token) });
+    for (const { uri, likeCount, replyCount, repostCount, quoteCount, bookmarkCount } of posts) {
+      const shares = typeof repostCount === 'number' ? repostCount + (quoteCount ?? 0) : undefined;
+      measured.set(uri, reported({ reactions: likeCount, comments: replyCount, shares, bookmarks: bookmarkCount }));
+    }
+  }
+  return measured;
+}

@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import { MINUTE, SECOND } from '../io/clock.ts';
+import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import { Api, says, tolerate } from './hosted/api.ts';
+import { draftFirst } from './hosted/draft-first.ts';
+import { marked, markOf } from './hosted/mark.ts';
+import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
+import { Count, reported, Time } from './hosted/readings.ts';
+import { fitTags } from './hosted/tags.ts';
+
+export const devtoSettings = z.strictObject({
+  type: z.literal('devto').describe('Articles on DEV, or on another Forem.'),
+  ...channelSettings,
+  token: secret.describe('An API key, from Settings > Extensions.'),
+  base_url: baseUrl.default('https://dev.to/api').describe('The root of the API.'),
+});
+type Settings = z.infer<typeof devtoSettings>;
+
+const Payload = z.object({
+  mark: z.string(),
+  article: z.object({
+    title: z.string(),
+    body_markdown: z.string(),
+    tags: z.array(z.string()),
+    description: z.string().optional(),
+    canonical_url: z.string().optional(),
+    main_image: z.string().optional(),
+  }),
+});
+type Payload = z.infer<typeof Payload>;
+
+export function devtoChannel(settings: Settings, { clock }: ChannelContext): Channel<Payload> {
+  const api = new Api({
+    name: 'DEV',
+    base: settings.base_url,
+    headers: { 'api-key': settings.token, accept: 'application/vnd.forem.api-v1+json' },
+    fix: "Make a new API key under Settings > Extensions on DEV and set it as the channel's `token`. A suspended account gets the same answer.",
+    clock,
+    gaps: { read: 0.35 * SECOND, write: 1.1 * SECOND },
+    interpret: (reply) =>
+      reply.status === 422 && says(reply, /used in the last five minutes/)
+        ? { class: 'rate-limit', retryAt: clock.now() + 5 * MINUTE }
+        : undefined,
+  });
+  const list = (which: 'all' | 'published') =>
+    numberedPages(PAGE, (page) => api.get(`/articles/me/${which}?per_page=${PAGE}&page=${page}`, z.array(Row)));
+  const put = async (id: string, article: object) =>
+    receipt(await api.commit('PUT', `/articles/${id}`, Article, { json: { article } }));
+
+  return {
+    format: 'article',
+    limits: [
+      { field: 'title', max: 128, unit: 'characters', count: ({ article }) => [...article.title].length },
+      {
+        field: 'body',
+        max: 800 * 1024,
+        unit: 'bytes',
+        count: ({ article }) => Buffer.byteLength(article.body_markdown),
+      },
+    ],
+    account: [settings.base_url, settings.token],
+    metrics: ['views', 'reactions', 'comments'],
+    payload: Payload,
+    render: (post) => render(post, settings),
+
+    ...draftFirst<Payload>({
+      async create({ article }) {
+        const json = { article: { ...article, published: false } };
+        return (await api.commit('POST', '/articles', Article, { json })).id;
+      },
+      release: ({ article }, id) => put(id, { ...article, published: true }),
+      async find({ mark }, id) {
+        const row = await firstRow(list('all'), (row) => (id ? row.id === id : !!row.body_markdown?.includes(mark)));
+        return row && { id: row.id, receipt: row.published ? receipt(row) : undefined };
+      },
+    }),
+
+    update: ({ article }, { ref }) => put(ref, article),
+
+    async unpublish({ ref }) {
+      await api.send('PUT', `/articles/${ref}`, { json: { article: { published: false } } }).catch(tolerate(404));
+    },
+
+    async check() {
+      await api.get('/articles/me/all?per_page=1', z.array(Row));
+      return 'the API key is accepted';
+    },
+
+    async measure(refs) {
+      const wanted = new Set(refs);
+      const rows = await pickRows(list('published'), (row) => (wanted.has(row.id) ? countsOf(row) : undefined));
+      return new Map(rows);
+    },
+
+    history: () =>
+      pickRows(list('published'), ({ id, title, url, published_at }) =>
+        published_at ? { ref: id, title, url, publishedAt: published_at } : undefined,
+      ),
+  };
+}
+
+const PAGE = 1000;
+
+const Article = z.object({ id: z.int().transform(String), url: z.string() });
+
+const Row = Article.extend({
+  title: z.string(),
+  published: z.boolean(),
+  published_at: Time.nullish(),
+  body_markdown: z.string().nullish(),
+  page_views_count: Count,
+  public_reactions_count: Count,
+  comments_count: Count,
+});
+
+/** Only for a public article: a draft's address changes when it is published. */
+function receipt({ id, url }: z.infer<typeof Article>): Receipt {
+  return { ref: id, url, live: true };
+}
+
+function countsOf(row: z.infer<typeof Row>) {
+  const counts = { views: row.page_views_count, reactions: row.public_reactions_count, comments: row.comments_count };
+  return [row.id, reported(counts)] as const;
+}
+
+async function render(post: Outgoing, { citations }: Settings): Promise<Payload> {
+  const { toLine, toMarkdown } = await import('./render/index.ts');
+  const mark = markOf(post);
+  return {
+    mark,
+    article: {
+      title: toLine(post.title),
+      body_markdown: marked(toMarkdown(post, { citations, mentions: true, templates: 'forem' }), mark),
+      tags: fitTags(post.tags, 4, fitTag),
+      description: post.summary && toLine(post.summary),
+      canonical_url: post.canonical,
+      main_image: post.assets.find(({ cover }) => cover)?.url,
+    },
+  };
+}
+
+/** Letters and digits only, so C++, C# and .NET are spelled out rather than all but lost. */
+function fitTag(tag: string): string | undefined {
+  const spelled = tag.toLowerCase().replace(/\+\+/, 'pp').replace(/#$/, 'sharp').replace(/^\./, 'dot');
+  const name = spelled.normalize('NFD').replace(/[^\p{L}\p{N}]/gu, '');
+  return /^[a-z0-9]{1,30}$/.test(name) ? name : undefined;
+}

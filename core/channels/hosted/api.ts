@@ -1,0 +1,142 @@
+import type { z } from 'zod';
+import type { Clock } from '../../io/clock.ts';
+import { Failure, type FailureClass } from '../../io/failure.ts';
+import { isSuccess, NoAnswer, type Reply, type RequestOptions, refusal, replyJson, request } from '../../io/http.ts';
+import { MB } from '../../io/size.ts';
+
+interface Service {
+  name: string;
+  /** What each path is appended to. */
+  base: string;
+  headers?: Record<string, string>;
+  /** What the operator should do when the credentials are refused. */
+  fix: string;
+  clock: Clock;
+  /** The least time before a read and before a write, where the service counts them by the second. */
+  gaps?: { read: number; write: number };
+  /** What a refusal means, where this service departs from the usual. */
+  interpret?(reply: Reply): Meaning | undefined;
+}
+
+export interface Meaning {
+  class?: FailureClass;
+  fix?: string;
+  retryAt?: number;
+}
+
+type Options = Pick<RequestOptions, 'json' | 'body' | 'headers'>;
+
+/** One hosted service's HTTP API. */
+export class Api {
+  readonly #service: Service;
+  readonly #turns = { read: Promise.resolve(-Infinity), write: Promise.resolve(-Infinity) };
+
+  constructor(service: Service) {
+    this.#service = service;
+  }
+
+  async get<T>(path: string, schema: z.ZodType<T>, options?: Options): Promise<T> {
+    return replyJson(await this.send('GET', path, options), schema);
+  }
+
+  /** A call that is harmless to repeat, so that a lost reply is an ordinary `transient` failure. */
+  async post<T>(path: string, schema: z.ZodType<T>, options?: Options): Promise<T> {
+    return replyJson(await this.send('POST', path, options), schema);
+  }
+
+  /** A call that stores a post. It fails as `unknown-outcome` unless the service refused or was never reached. */
+  async commit<T>(method: string, path: string, schema: z.ZodType<T>, options: Options): Promise<T> {
+    try {
+      return replyJson(await this.send(method, path, options), schema);
+    } catch (error) {
+      if (!(error instanceof Failure) || nothingStored(error)) throw error;
+      throw error.as('unknown-outcome');
+    }
+  }
+
+  /** Resolves with a 2xx reply, and throws any other as a `Refusal`. */
+  async send(method: string, path: string, options: Options = {}): Promise<Reply> {
+    const { base, headers } = this.#service;
+    const reply = await this.#paced(method === 'GET' ? 'read' : 'write', () =>
+      request(base + path, {
+        ...options,
+        method,
+        headers: { accept: 'application/json', ...headers, ...options.headers },
+        maxBytes: LARGEST_LISTING,
+      }),
+    );
+    if (isSuccess(reply)) return reply;
+    throw this.#refusal(reply);
+  }
+
+  #refusal(reply: Reply): Refusal {
+    const { name, fix, clock, interpret } = this.#service;
+    const usual = refusal(reply, name, clock);
+    const meaning = REDIRECTS.includes(reply.status) ? MOVED : (interpret?.(reply) ?? {});
+    const failureClass = meaning.class ?? usual.class;
+    const usualFix = failureClass === usual.class ? usual.fix : undefined;
+    return new Refusal(failureClass, usual.message, reply, {
+      fix: meaning.fix ?? (failureClass === 'auth' ? fix : usualFix),
+      retryAt: meaning.retryAt ?? usual.retryAt,
+    });
+  }
+
+  /** The gap runs from the last reply, since the service may have counted that call at any moment before it. */
+  #paced(kind: 'read' | 'write', call: () => Promise<Reply>): Promise<Reply> {
+    const { clock, gaps } = this.#service;
+    if (!gaps) return call();
+    const reply = this.#turns[kind].then(async (last) => {
+      const wait = Math.min(gaps[kind], last + gaps[kind] - clock.now());
+      if (wait > 0) await clock.sleep(wait);
+      return call();
+    });
+    const now = () => clock.now();
+    this.#turns[kind] = reply.then(now, now);
+    return reply;
+  }
+}
+
+/** Whether the service answered with this status and, if they are given, these words. */
+export function isRefusal(error: unknown, status: number, words?: RegExp): error is Refusal {
+  return error instanceof Refusal && error.reply.status === status && (!words || says(error.reply, words));
+}
+
+/** For `.catch`: turns that one refusal into `undefined`. */
+export function tolerate(status: number, words?: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (!isRefusal(error, status, words)) throw error;
+  };
+}
+
+export function says(reply: Reply, words: RegExp): boolean {
+  return words.test(reply.body.toString());
+}
+
+/** The time in a header that holds epoch seconds. */
+export function epochHeader(reply: Reply, name: string): number | undefined {
+  return Number(reply.headers[name]) * 1000 || undefined;
+}
+
+class Refusal extends Failure {
+  readonly reply: Reply;
+
+  constructor(failureClass: FailureClass, message: string, reply: Reply, details: Meaning) {
+    super(failureClass, message, details);
+    this.reply = reply;
+  }
+}
+
+/** DEV and Qiita put every article's whole text in their listings. */
+const LARGEST_LISTING = 100 * MB;
+
+/** Not 303, which says that the request was carried out. */
+const REDIRECTS = [301, 302, 307, 308];
+const MOVED: Meaning = { class: 'config', fix: 'The address redirects. Set `base_url` to where it leads.' };
+
+/** A 5xx proves nothing: a gateway may have given up on a server that went on, and some services fail after saving. */
+function nothingStored(failure: Failure): boolean {
+  if (failure instanceof NoAnswer) return !failure.sent;
+  if (!(failure instanceof Refusal)) return failure.class === 'config';
+  const { status } = failure.reply;
+  return status < 500 && status !== 408 && status !== 303;
+}

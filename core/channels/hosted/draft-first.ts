@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Channel, Receipt } from '../channel.ts';
+
+interface Drafts<Payload> {
+  /** Stores a copy that no reader can see, and returns its id. */
+  create(payload: Payload): Promise<string>;
+  /** Makes that copy public with the whole payload. Safe to repeat. */
+  release(payload: Payload, id: string, readAsset: (hash: string) => Promise<Buffer>): Promise<Receipt>;
+  /** Our copy, which has a receipt once it is public. */
+  find(payload: Payload, id: string | undefined): Promise<{ id: string; receipt?: Receipt } | undefined>;
+}
+
+const Memo = z.object({ draft: z.string() });
+
+/**
+ * One public post from a service that has no idempotency of its own. Only the draft whose id is in the journal is ever
+ * made public, so sending again is always safe. The worst that a lost reply leaves is a second, unseen draft.
+ */
+export function draftFirst<Payload>(drafts: Drafts<Payload>): Pick<Channel<Payload>, 'publish' | 'reconcile'> {
+  return {
+    async publish(payload, attempt) {
+      let id = Memo.safeParse(attempt.memo).data?.draft;
+      if (id === undefined) {
+        id = await drafts.create(payload);
+        await attempt.remember({ draft: id });
+      }
+      return drafts.release(payload, id, (hash) => attempt.readAsset(hash));
+    },
+
+    async reconcile(payload, attempt) {
+      const id = Memo.safeParse(attempt.memo).data?.draft;
+      const found = await drafts.find(payload, id);
+      if (found && id === undefined) await attempt.remember({ draft: found.id });
+      return found?.receipt ?? 'resend';
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Outgoing } from '../channel.ts';
+import type { toPlainText } from '../render/plain-text.ts';
+
+/** A short post: the body as plain text, the disclosure, then the canonical address. */
+export async function shortText(post: Outgoing, options: Parameters<typeof toPlainText>[1]) {
+  const { text, links } = (await import('../render/index.ts')).toPlainText(post, options);
+  if (!post.canonical) return { text, links };
+  // Escaped, since a service ends a link at the first space or character that is not ASCII.
+  const url = URL.canParse(post.canonical) ? new URL(post.canonical).href : post.canonical;
+  const linked = `${text}\n\n${url}`;
+  return { text: linked, links: [...links, { start: linked.length - url.length, end: linked.length, url }] };
+}
+
+export function countGraphemes(text: string): number {
+  let count = 0;
+  for (const _ of new Intl.Segmenter().segment(text)) count++;
+  return count;
+}
+
+/** A short post has no title, so a history gives its first line as one. */
+export function firstLine(text: string): string {
+  return text.trim().split('\n', 1).join('');
+}

@@ -1,0 +1,65 @@
+import { extname } from 'node:path';
+import { z } from 'zod';
+import { parseJson } from '../../io/json.ts';
+import { type Api, isRefusal } from './api.ts';
+
+export const Image = z.object({ name: z.string(), hash: z.string(), cover: z.boolean() });
+type Image = z.infer<typeof Image>;
+
+/** What stands for an image's address until the site has given it one. */
+export function placeholder({ hash }: Image): string {
+  return `/upload/${hash}`;
+}
+
+/** Puts a post's images in the media library, each at most once, and points the content at them. */
+export async function storeImages(
+  api: Api,
+  post: { content: string; images: Image[] },
+  readAsset: (hash: string) => Promise<Buffer>,
+): Promise<{ content: string; cover?: number; assets?: Record<string, string> }> {
+  let { content } = post;
+  let cover: number | undefined;
+  let assets: Record<string, string> | undefined;
+  for (const image of post.images) {
+    const { id, source_url } = await storeImage(api, image, readAsset);
+    content = content.replaceAll(`"${placeholder(image)}"`, () => `"${source_url}"`);
+    assets = { ...assets, [image.name]: source_url };
+    if (image.cover) cover = id;
+  }
+  return { content, cover, assets };
+}
+
+/** The ids of these tags, which is how a post must name them. Those that the site lacks are made. */
+export async function storeTags(api: Api, names: string[]): Promise<number[]> {
+  const ids: number[] = [];
+  for (const name of names) {
+    try {
+      ids.push((await api.post('/tags', z.object({ id: z.int() }), { json: { name } })).id);
+    } catch (error) {
+      const existing = isRefusal(error, 400) && TermExists.safeParse(parseJson(error.reply.body.toString())).data;
+      if (!existing) throw error;
+      ids.push(existing.data.term_id);
+    }
+  }
+  return ids;
+}
+
+const TermExists = z.object({ code: z.literal('term_exists'), data: z.object({ term_id: z.int() }) });
+const Media = z.object({ id: z.int(), source_url: z.string() });
+
+/** The slug comes from the bytes, so a later attempt or an update finds the same upload. */
+async function storeImage(api: Api, { name, hash }: Image, readAsset: (hash: string) => Promise<Buffer>) {
+  const slug = `image-${hash.slice(0, 16)}`;
+  const [stored] = await api.get(`/media&slug=${slug}`, z.array(Media));
+  if (stored) return stored;
+  const extension = extname(name).toLowerCase();
+  return api.post(`/media&slug=${slug}`, Media, {
+    body: await readAsset(hash),
+    headers: {
+      'content-type': `image/${SUBTYPES[extension] ?? extension.slice(1)}`,
+      'content-disposition': `attachment; filename="${slug}${extension}"`,
+    },
+  });
+}
+
+const SUBTYPES: Record<string, string> = { '.jpg': 'jpeg', '.svg': 'svg+xml' };

@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import { iso, MINUTE } from '../io/clock.ts';
+import { Failure } from '../io/failure.ts';
+import { type Attempt, type Channel, type ChannelContext, channelSettings, type Receipt } from './channel.ts';
+import { Api, tolerate } from './hosted/api.ts';
+import { mastodonLength } from './hosted/mastodon-length.ts';
+import { pages, pickRows } from './hosted/pages.ts';
+import { Count, measureEach, reported, Time } from './hosted/readings.ts';
+import { firstLine, shortText } from './hosted/short-text.ts';
+
+export const mastodonSettings = z.strictObject({
+  type: z.literal('mastodon').describe('Short posts on Mastodon.'),
+  ...channelSettings,
+  base_url: baseUrl.describe("The address of the account's server."),
+  token: secret.describe('An access token with the scopes profile, read:statuses and write:statuses.'),
+  visibility: z.enum(['public', 'unlisted']).default('public').describe('Unlisted posts stay out of public timelines.'),
+  max_characters: z.int().positive().default(500).describe("The server's limit, where it is not the usual one."),
+});
+type Settings = z.infer<typeof mastodonSettings>;
+
+const Payload = z.object({ key: z.string(), status: z.string(), language: z.string() });
+type Payload = z.infer<typeof Payload>;
+
+export function mastodonChannel(settings: Settings, { clock }: ChannelContext): Channel<Payload> {
+  const { base_url, token, citations, visibility, max_characters } = settings;
+  const api = new Api({
+    name: 'Mastodon',
+    base: `${base_url}/api`,
+    headers: { authorization: `Bearer ${token}` },
+    fix: "Under Preferences > Development, make a token with profile, read:statuses and write:statuses, and set it as the channel's `token`.",
+    clock,
+    interpret: ({ status, headers }) =>
+      status === 429 ? { retryAt: Date.parse(headers['x-ratelimit-reset'] ?? '') || undefined } : undefined,
+  });
+  const keyHolds = ({ startedAt }: Attempt) => clock.now() < startedAt + KEY_LIFE;
+
+  return {
+    format: 'short',
+    limits: [{ field: 'body', max: max_characters, unit: 'characters', count: ({ status }) => mastodonLength(status) }],
+    account: [base_url, token],
+    metrics: ['reactions', 'comments', 'shares'],
+    payload: Payload,
+
+    render: async (post) => ({
+      key: post.id,
+      status: (await shortText(post, { citations, mentions: true, spellLinks: true })).text,
+      language: new Intl.Locale(post.language).language,
+    }),
+
+    async publish({ key, ...fields }, attempt) {
+      // A rate limit or a pause can hold a resend until after the key that made it safe has run out.
+      if (attempt.memo === RESENDING && !keyHolds(attempt)) {
+        await attempt.remember(null);
+        throw new Failure(
+          'unknown-outcome',
+          'Mastodon may have the post already, and would no longer notice a repeat.',
+        );
+      }
+      const options = { json: { ...fields, visibility }, headers: { 'idempotency-key': key } };
+      return receipt(await api.commit('POST', '/v1/statuses', Status, options));
+    },
+
+    // Reading comes first even within the hour, since a server that dies between saving a post and its key forgets it.
+    async reconcile({ status }, attempt) {
+      const found = await find(api, status, attempt.startedAt).catch(tolerate(403));
+      if (found) return receipt(found);
+      if (!keyHolds(attempt)) return 'unsure';
+      await attempt.remember(RESENDING);
+      return 'resend';
+    },
+
+    update: async ({ status, language }, { ref }) =>
+      receipt(await api.commit('PUT', `/v1/statuses/${ref}`, Status, { json: { status, language } })),
+
+    async unpublish({ ref }) {
+      await api.send('DELETE', `/v1/statuses/${ref}`).catch(tolerate(404));
+    },
+
+    check: () => check(api, max_characters),
+
+    measure: (refs) =>
+      measureEach(refs, async (ref) => {
+        const status = await api.get(`/v1/statuses/${ref}`, Measured).catch(tolerate(404));
+        if (!status) return undefined;
+        const { reblogs_count: boosts, quotes_count: quotes } = status;
+        const shares = typeof boosts === 'number' ? boosts + (quotes ?? 0) : undefined;
+        return reported({ reactions: status.favourites_count, comments: status.replies_count, shares });
+      }),
+
+    async history() {
+      const { plainTextOf } = await import('./hosted/html-text.ts');
+      return pickRows(list(api), ({ id, url, content, created_at, visibility }) =>
+        visibility === 'private' || visibility === 'direct'
+          ? undefined
+          : { ref: id, url: url ?? undefined, title: firstLine(plainTextOf(content)), publishedAt: created_at },
+      );
+    },
+  };
+}
+
+/** The server keeps an idempotency key for an hour. The rest is room for a slow request. */
+const KEY_LIFE = 55 * MINUTE;
+/** How far the server's clock may be behind ours. */
+const SKEW = MINUTE;
+const RESENDING = 'resending';
+
+const Status = z.object({ id: z.string(), url: z.string().nullish() });
+type Status = z.infer<typeof Status>;
+
+const Row = Status.extend({ created_at: Time, content: z.string(), visibility: z.string().optional() });
+const Measured = z.object({ favourites_count: Count, replies_count: Count, reblogs_count: Count, quotes_count: Count });
+const Account = z.object({ id: z.string(), username: z.string() });
+const Instance = z.object({ configuration: z.object({ statuses: z.object({ max_characters: z.int() }) }) });
+
+function receipt({ id, url }: Status): Receipt {
+  return { ref: id, url: url ?? undefined, live: true };
+}
+
+/** The account's own posts, newest first. A page can be short without being the last. */
+async function* list(api: Api) {
+  const { id } = await api.get('/v1/accounts/verify_credentials', Account);
+  const path = `/v1/accounts/${id}/statuses?limit=40&exclude_reblogs=true&exclude_replies=true`;
+  yield* pages('', async (before) => {
+    const rows = await api.get(before ? `${path}&max_id=${before}` : path, z.array(Row));
+    return { rows, next: rows.at(-1)?.id };
+  });
+}
+
+/** A status has nowhere to hide a mark, so ours is the one with the same text that is no older than the attempt. */
+async function find(api: Api, text: string, since: number): Promise<Status | undefined> {
+  for await (const row of list(api)) {
+    if (row.created_at < iso(since - SKEW)) break;
+    const source = await api.get(`/v1/statuses/${row.id}/source`, z.object({ text: z.string() })).catch(tolerate(404));
+    if (source?.text.trim() === text.trim()) return row;
+  }
+  return undefined;
+}
+
+async function check(api: Api, limit: number): Promise<string> {
+  const { username } = await api.get('/v1/accounts/verify_credentials', Account);
+  const instance = await api.get('/v2/instance', Instance).catch(tolerate(404));
+  const allowed = instance?.configuration.statuses.max_characters ?? limit;
+  if (allowed >= limit) return `signed in as ${username}; posts may have ${allowed} characters`;
+  throw new Failure('config', `The Mastodon server allows ${allowed} characters, not ${limit}.`, {
+    fix: `Set the channel's \`max_characters\` to ${allowed}.`,
+  });
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import type { Reply } from '../io/http.ts';
+import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import { Api, epochHeader, type Meaning, says, tolerate } from './hosted/api.ts';
+import { withClosingLink } from './hosted/closing-link.ts';
+import { marked, markOf } from './hosted/mark.ts';
+import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
+import { Count, measureEach, reported, Time } from './hosted/readings.ts';
+import { fitTags } from './hosted/tags.ts';
+
+export const qiitaSettings = z.strictObject({
+  type: z.literal('qiita').describe('Articles on Qiita.'),
+  ...channelSettings,
+  token: secret.describe('An access token with the scopes read_qiita and write_qiita.'),
+  default_tag: z
+    .string()
+    .regex(/^[^\s,]+$/, 'expected one tag, without spaces or commas')
+    .default('Tech')
+    .describe('The tag of a draft that has none, since Qiita requires one.'),
+  base_url: baseUrl.default('https://qiita.com/api/v2').describe('The root of the API.'),
+});
+type Settings = z.infer<typeof qiitaSettings>;
+
+const Payload = z.object({ mark: z.string(), title: z.string(), body: z.string(), tags: z.array(z.string()) });
+type Payload = z.infer<typeof Payload>;
+
+/** Qiita has no drafts (anyone with the link reads a private item) and no idempotency, so a post is sent only once. */
+export function qiitaChannel(settings: Settings, { clock }: ChannelContext): Channel<Payload> {
+  const api = new Api({
+    name: 'Qiita',
+    base: settings.base_url,
+    headers: { authorization: `Bearer ${settings.token}` },
+    fix: "Make a token with read_qiita and write_qiita under Settings > Applications on Qiita, and set it as the channel's `token`.",
+    clock,
+    interpret,
+  });
+  const list = () =>
+    numberedPages(PAGE, (page) => api.get(`/authenticated_user/items?per_page=${PAGE}&page=${page}`, z.array(Row)));
+
+  return {
+    format: 'article',
+    limits: [{ field: 'title', max: 255, unit: 'characters', count: ({ title }) => [...title].length }],
+    account: [settings.base_url, settings.token],
+    metrics: ['views', 'reactions', 'comments', 'bookmarks'],
+    payload: Payload,
+    render: (post) => render(post, settings),
+
+    publish: async (payload) => receipt(await api.commit('POST', '/items', Item, { json: fields(payload) })),
+
+    async reconcile({ mark }) {
+      const item = await firstRow(list(), ({ body }) => body.includes(mark));
+      return item ? receipt(item) : 'unsure';
+    },
+
+    update: async (payload, { ref }) =>
+      receipt(await api.commit('PATCH', `/items/${ref}`, Item, { json: fields(payload) })),
+
+    async unpublish({ ref }) {
+      await api.send('DELETE', `/items/${ref}`).catch(tolerate(404));
+    },
+
+    async check() {
+      const user = await api.get('/authenticated_user', z.object({ id: z.string() }));
+      return `signed in as ${user.id}`;
+    },
+
+    // One call for each, because a listing may leave out the views.
+    measure: (refs) =>
+      measureEach(refs, async (ref) => {
+        const item = await api.get(`/items/${ref}`, Measured).catch(tolerate(404));
+        if (!item) return undefined;
+        const { page_views_count: views, likes_count: reactions, comments_count: comments } = item;
+        return reported({ views, reactions, comments, bookmarks: item.stocks_count });
+      }),
+
+    history: () =>
+      pickRows(list(), (row) =>
+        row.private ? undefined : { ref: row.id, title: row.title, url: row.url, publishedAt: row.created_at },
+      ),
+  };
+}
+
+const PAGE = 100;
+
+const Item = z.object({ id: z.string(), url: z.string() });
+const Row = Item.extend({ title: z.string(), body: z.string(), private: z.boolean(), created_at: Time });
+const Measured = z.object({ page_views_count: Count, likes_count: Count, comments_count: Count, stocks_count: Count });
+
+function receipt({ id, url }: z.infer<typeof Item>): Receipt {
+  return { ref: id, url, live: true };
+}
+
+function fields({ title, body, tags }: Payload) {
+  return { title, body, tags: tags.map((name) => ({ name, versions: [] })), private: false };
+}
+
+/** The rate limit comes as 429 or as 403. */
+function interpret(reply: Reply): Meaning | undefined {
+  const limited =
+    reply.status === 429 || (reply.status === 403 && says(reply, /rate_limit_exceeded|too_many_requests/));
+  return limited ? { class: 'rate-limit', retryAt: epochHeader(reply, 'rate-reset') } : undefined;
+}
+
+async function render(post: Outgoing, { citations, default_tag }: Settings): Promise<Payload> {
+  const { toLine, toMarkdown } = await import('./render/index.ts');
+  const mark = markOf(post);
+  const tags = fitTags(post.tags, 5, (tag) => tag.replace(/[\s,]+/g, '-'));
+  return {
+    mark,
+    title: toLine(post.title),
+    body: marked(toMarkdown(withClosingLink(post), { citations, mentions: true }), mark),
+    tags: tags.length > 0 ? tags : [default_tag],
+  };
+}

@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import { Failure } from '../io/failure.ts';
+import {
+  type Asset,
+  type Channel,
+  type ChannelContext,
+  channelSettings,
+  type Outgoing,
+  type Receipt,
+} from './channel.ts';
+import { Api, tolerate } from './hosted/api.ts';
+import { withClosingLink } from './hosted/closing-link.ts';
+import { draftFirst } from './hosted/draft-first.ts';
+import { marked, markOf } from './hosted/mark.ts';
+import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
+import { measureEach, reported, Time } from './hosted/readings.ts';
+import { fitTags } from './hosted/tags.ts';
+import { Image, placeholder, storeImages, storeTags } from './hosted/wordpress-library.ts';
+
+export const wordpressSettings = z.strictObject({
+  type: z.literal('wordpress').describe('Posts on a WordPress site.'),
+  ...channelSettings,
+  base_url: baseUrl.describe("The site's address."),
+  username: z.string().trim().min(1).describe('A user who may publish: an Author or above.'),
+  password: secret.describe("An application password, from that user's profile."),
+});
+type Settings = z.infer<typeof wordpressSettings>;
+
+/** The title, the excerpt and the content are all HTML. */
+const Payload = z.object({
+  mark: z.string(),
+  slug: z.string(),
+  title: z.string(),
+  excerpt: z.string(),
+  content: z.string(),
+  tags: z.array(z.string()),
+  images: z.array(Image),
+});
+type Payload = z.infer<typeof Payload>;
+
+export function wordpressChannel(settings: Settings, { clock }: ChannelContext): Channel<Payload> {
+  const { base_url, username, password } = settings;
+  const api = new Api({
+    name: 'WordPress',
+    // Unlike /wp-json, this works whatever the site's permalinks are. A path's own query therefore starts with &.
+    base: `${base_url.replace(/\/wp-json(\/wp\/v2)?$/, '')}/?rest_route=/wp/v2`,
+    headers: { authorization: `Basic ${secret.parse(Buffer.from(`${username}:${password}`).toString('base64'))}` },
+    fix: "Make an application password in the profile of a user who may publish, and set it as the channel's `password`. WordPress accepts one only over HTTPS.",
+    clock,
+  });
+  // A page past the end is refused.
+  const list = (query: string) =>
+    numberedPages(PAGE, async (page) => {
+      const rows = api.get(`/posts&context=edit&${query}&per_page=${PAGE}&page=${page}`, z.array(Row));
+      return (await rows.catch(tolerate(400, /invalid_page_number/))) ?? [];
+    });
+  const read = (id: string) => api.get(`/posts/${id}&context=edit`, Post).catch(tolerate(404));
+
+  async function save(payload: Payload, id: string, readAsset: ReadAsset, status?: 'publish'): Promise<Receipt> {
+    const { title, excerpt } = payload;
+    const { content, cover, assets } = await storeImages(api, payload, readAsset);
+    const json = { title, excerpt, content, tags: await storeTags(api, payload.tags), featured_media: cover, status };
+    return { ...receipt(await api.commit('POST', `/posts/${id}`, Post, { json })), ...(assets && { assets }) };
+  }
+
+  return {
+    format: 'article',
+    limits: [],
+    account: [base_url, username, password],
+    metrics: ['comments'],
+    payload: Payload,
+    render: (post) => render(post, settings),
+
+    ...draftFirst<Payload>({
+      async create({ slug, title, content }) {
+        return (await api.commit('POST', '/posts', Post, { json: { slug, title, content, status: 'draft' } })).id;
+      },
+      release: (payload, id, readAsset) => save(payload, id, readAsset, 'publish'),
+      async find({ mark, images }, id) {
+        const isOurs = ({ content }: z.infer<typeof Row>) => !!content?.raw.includes(mark);
+        const post = await (id ? read(id) : firstRow(list(`status=any&search=${mark}`), isOurs));
+        // Only `release` knows where the images are, and repeating it changes nothing.
+        const settled = post?.status === 'publish' && images.length === 0;
+        return post && { id: post.id, receipt: settled ? receipt(post) : undefined };
+      },
+    }),
+
+    // An editorial plugin can hold a post for review, or schedule it.
+    async confirm(held) {
+      const post = await read(held.ref);
+      if (!post || post.status === 'trash') throw new Failure('rejected', `WordPress post ${held.ref} was deleted.`);
+      return { ...held, ...receipt(post) };
+    },
+
+    update: (payload, { ref }, attempt) => save(payload, ref, (hash) => attempt.readAsset(hash)),
+
+    async unpublish({ ref }) {
+      const post = await read(ref);
+      if (post && post.status !== 'trash') await api.send('POST', `/posts/${ref}`, { json: { status: 'draft' } });
+    },
+
+    async check() {
+      const { capabilities } = await api.get('/users/me&context=edit', User);
+      if (capabilities.publish_posts) return `signed in as ${username}, who may publish`;
+      throw new Failure('auth', `WordPress does not let ${username} publish.`, {
+        fix: 'Give that user the role Author, or a higher one.',
+      });
+    },
+
+    measure: (refs) =>
+      measureEach(refs, async (ref) => {
+        if ((await read(ref))?.status !== 'publish') return undefined;
+        const total = (await api.send('GET', `/comments&post=${ref}&per_page=1`)).headers['x-wp-total'];
+        return total && /^\d+$/.test(total) ? reported({ comments: Number(total) }) : undefined;
+      }),
+
+    async history() {
+      const { plainTextOf } = await import('./hosted/html-text.ts');
+      return pickRows(list('status=publish&_fields=id,link,status,title,date_gmt'), (row) =>
+        row.date_gmt
+          ? { ref: row.id, url: row.link, title: plainTextOf(row.title.raw), publishedAt: row.date_gmt }
+          : undefined,
+      );
+    },
+  };
+}
+
+type ReadAsset = (hash: string) => Promise<Buffer>;
+
+const PAGE = 100;
+
+const Post = z.object({ id: z.int().transform(String), link: z.string(), status: z.string() });
+const Raw = z.object({ raw: z.string() });
+const UtcTime = z
+  .string()
+  .transform((time) => `${time}Z`)
+  .pipe(Time);
+const Row = Post.extend({ title: Raw, content: Raw.optional(), date_gmt: UtcTime.nullish() });
+const User = z.object({ capabilities: z.object({ publish_posts: z.boolean().optional() }) });
+
+/** Until a post is public, its link is a preview's. */
+function receipt({ id, link, status }: z.infer<typeof Post>): Receipt {
+  return status === 'publish' ? { ref: id, url: link, live: true } : { ref: id, live: false };
+}
+
+async function render(post: Outgoing, { citations }: Settings): Promise<Payload> {
+  const { toHtml, toLine } = await import('./render/index.ts');
+  // A featured image has to be in the site's own library.
+  const uploads = post.assets.filter(({ url, cover }) => cover || !url);
+  const assetAddress = (asset: Asset) => (uploads.includes(asset) ? placeholder(asset) : asset.url);
+  const mark = markOf(post);
+  return {
+    mark,
+    slug: post.slug,
+    title: asText(toLine(post.title)),
+    excerpt: asText(toLine(post.summary ?? '')),
+    content: marked(toHtml(withClosingLink(post), { citations, assetAddress }), mark),
+    tags: fitTags(post.tags, 10, (tag) => (tag.length <= 100 ? tag.replace(/[<>,\s]+/g, ' ').trim() : undefined)),
+    images: uploads.map(({ name, hash, cover }) => ({ name, hash, cover })),
+  };
+}
+
+/** As HTML, in which `[name]` cannot run as a shortcode. */
+function asText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('[', '&#91;');
+}
