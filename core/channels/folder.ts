@@ -1,0 +1,62 @@
+import { constants, existsSync } from 'node:fs';
+import { access, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import { Failure } from '../io/failure.ts';
+import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import { layoutSettings } from './site/layout.ts';
+import { Page, renderPage } from './site/page.ts';
+import { candidates, Placement, receiptOf } from './site/placement.ts';
+import { Site } from './site/site.ts';
+
+export const folderSettings = z.strictObject({
+  type: z.literal('folder').describe('Writes Markdown files for a static site.'),
+  ...channelSettings,
+  ...layoutSettings,
+});
+
+export function folderChannel(settings: z.output<typeof folderSettings>, { root }: ChannelContext): Channel<Page> {
+  const site = new Site(root, settings.templates);
+  const address = ({ url, file }: Page | Placement) => url ?? pathToFileURL(resolve(root, file)).href;
+  const receipt = (placement: Placement) => ({ ...receiptOf(placement, true), url: address(placement) });
+  return {
+    format: 'article',
+    limits: [],
+    account: [resolve(root, settings.path)],
+    metrics: [],
+    payload: Page,
+    render: (post) => renderPage(post, settings, settings.citations),
+    address: (page) => address(candidates(page)[0]),
+    publish: async (page, attempt) => receipt(await oneAtATime(() => site.add(page, attempt))),
+    async reconcile(_, { memo }) {
+      const placement = Placement.safeParse(memo).data;
+      const holding = placement && (await site.holding(placement));
+      if (placement && holding === 'ours') return receipt(placement);
+      return holding === 'foreign' ? 'unsure' : 'resend';
+    },
+    update: async (page, { detail }, attempt) => receipt(await site.replace(page, Placement.parse(detail), attempt)),
+    unpublish: ({ detail }) => site.remove(Placement.parse(detail)),
+    async check(sample) {
+      const { file } = candidates(sample)[0];
+      await assertWritable(dirname(resolve(root, file)));
+      return `Can write posts such as ${file}.`;
+    },
+  };
+}
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** Domains can share a folder, and two that looked at once would both find a name free. */
+function oneAtATime<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = last.then(work);
+  last = result.catch(() => {});
+  return result;
+}
+
+async function assertWritable(folder: string): Promise<void> {
+  if (!existsSync(folder)) return assertWritable(dirname(folder));
+  const fix = "Correct the channel's path.";
+  if (!(await stat(folder)).isDirectory()) throw new Failure('config', `${folder} is a file, not a folder.`, { fix });
+  await access(folder, constants.W_OK);
+}

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { httpUrl } from '../../config/values.ts';
+import { parseJson } from '../../io/json.ts';
+import { type Attempt, Format, type Limit, type Outgoing, type Receipt } from '../channel.ts';
+
+/** The settings of a channel that hands posts to the operator's own code. */
+export const handoffSettings = {
+  format: Format.default('article').describe('Whether it takes articles or short posts.'),
+  max_length: z.int().positive().optional().describe('The most characters in a post, links included.'),
+};
+
+type Settings = z.output<z.ZodObject<typeof handoffSettings>> & { citations: 'link' | 'drop' };
+
+/** A post as that code receives it. Every key is always there, and `null` where there is nothing to say. */
+export const HandedPost = z.object({
+  id: z.string(),
+  domain: z.string(),
+  format: Format,
+  language: z.string(),
+  title: z.string(),
+  body: z.string(),
+  text: z.string().nullable(),
+  summary: z.string().nullable(),
+  tags: z.array(z.string()),
+  slug: z.string(),
+  time: z.string(),
+  date: z.string(),
+  canonical: z.string().nullable(),
+  assets: z.array(z.object({ name: z.string(), hash: z.string(), cover: z.boolean(), url: z.string().nullable() })),
+});
+export type HandedPost = z.infer<typeof HandedPost>;
+
+export async function renderHandedPost(post: Outgoing, { format, citations }: Settings): Promise<HandedPost> {
+  const { toLine, toMarkdown, toPlainText } = await import('../render/index.ts');
+  const link = format === 'short' && post.canonical?.startsWith('http') ? post.canonical : undefined;
+  const linked = (text: string) => (link && !text.includes(link) ? `${text}\n\n${link}` : text);
+  const plain = () => toPlainText(post, { citations, spellLinks: true, mentions: true }).text;
+  return {
+    id: post.id,
+    domain: post.domain,
+    format,
+    language: post.language,
+    title: toLine(post.title),
+    body: linked(toMarkdown(post, { citations, assetAddress: ({ url, name }) => url ?? name })),
+    text: format === 'short' ? linked(plain()) : null,
+    summary: toLine(post.summary ?? '') || null,
+    tags: post.tags.map((tag) => toLine(tag)).filter(Boolean),
+    slug: post.slug,
+    time: post.time,
+    date: post.day,
+    canonical: post.canonical ?? null,
+    assets: post.assets.map(({ name, hash, cover, url }) => ({ name, hash, cover, url: url ?? null })),
+  };
+}
+
+export function lengthLimits({ max_length }: Settings): Limit<HandedPost>[] {
+  const count = ({ text, body }: HandedPost) => [...(text ?? body)].length;
+  return max_length === undefined ? [] : [{ field: 'body', max: max_length, unit: 'characters', count }];
+}
+
+/** The post with the bytes of each asset that has no address. Parsing fixes the order of keys, which a store may not keep. */
+export async function withContents(post: HandedPost, attempt: Attempt) {
+  const ordered = HandedPost.parse(post);
+  const assets = ordered.assets.map(async (asset) => ({
+    ...asset,
+    base64: asset.url ? null : (await attempt.readAsset(asset.hash)).toString('base64'),
+  }));
+  return { ...ordered, assets: await Promise.all(assets) };
+}
+
+/** What is said of a post when it is taken down. It is the detail of the receipt. */
+export const Reference = HandedPost.pick({ id: true, domain: true, slug: true, time: true }).extend({
+  url: z.string().nullable(),
+});
+
+/** Once the post has been taken, nothing in the answer can fail it: what does not fit is ignored. */
+const Answer = z.object({
+  url: httpUrl.optional().catch(undefined),
+  assets: z.record(z.string(), httpUrl).optional().catch(undefined),
+});
+
+/** The receipt for a post that was taken with this answer, in JSON. An update passes the receipt that it had. */
+export function handedReceipt({ id, domain, slug, time }: HandedPost, answer: string, before?: Receipt): Receipt {
+  const said = Answer.safeParse(parseJson(answer)).data;
+  const url = before?.url ?? said?.url;
+  const assets = said?.assets ?? before?.assets;
+  const detail = { id, domain, slug, time, url: url ?? null };
+  return { ref: id, live: true, detail, ...(url && { url }), ...(assets && { assets }) };
+}

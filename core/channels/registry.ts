@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import type { Channel, ChannelContext } from './channel.ts';
+import { commandChannel, commandSettings } from './command.ts';
+import { folderChannel, folderSettings } from './folder.ts';
+import { webhookChannel, webhookSettings } from './webhook.ts';
+
+const TYPES = {
+  folder: { settings: folderSettings, open: folderChannel },
+  webhook: { settings: webhookSettings, open: webhookChannel },
+  command: { settings: commandSettings, open: commandChannel },
+};
+
+// The union asks for proof that it has a first member.
+const { folder, ...others } = TYPES;
+
+export const ChannelSettings = z.discriminatedUnion('type', [
+  folder.settings,
+  ...Object.values(others).map(({ settings }) => settings),
+]);
+export type ChannelSettings = z.output<typeof ChannelSettings>;
+
+/** Touches neither the disk nor the network. */
+export function openChannel(settings: ChannelSettings, context: ChannelContext): Channel {
+  return openAs(settings.type, settings, context);
+}
+
+type SettingsOf = { [Type in keyof typeof TYPES]: z.output<(typeof TYPES)[Type]['settings']> };
+type Openers = {
+  [Type in keyof SettingsOf]: { open: (settings: SettingsOf[Type], context: ChannelContext) => Channel };
+};
+
+/** Being generic is what lets the compiler see that the settings and the opener are of one type. */
+function openAs<Type extends keyof SettingsOf>(type: Type, settings: SettingsOf[Type], context: ChannelContext) {
+  const openers: Openers = TYPES;
+  return openers[type].open(settings, context);
+}

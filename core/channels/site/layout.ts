@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { frontMatter } from './front-matter.ts';
+import { ALL_NAMES, fill, placeholders, SAFE_NAMES, template } from './template.ts';
+
+const path = template(SAFE_NAMES).min(1);
+
+const address = template(SAFE_NAMES).refine(
+  (url) => /^https?:\/\/./i.test(url) && URL.canParse(fill(url, Object.fromEntries(SAFE_NAMES.map((n) => [n, 'a'])))),
+  'expected an http or https address, such as https://example.com/blog/{slug}/',
+);
+
+/** The settings that say how a site keeps its posts. */
+export const layoutSettings = {
+  path: path.describe('The folder for posts, or a template for each file, such as content/{year}/{slug}.md.'),
+  url: address.optional().describe("A template for a post's public address, such as https://example.com/{slug}/."),
+  front_matter: frontMatter
+    // `{time}` and not `{date}`: east of UTC the local day can lie in the future, and sites hide such posts.
+    .default({ title: '{title}', date: '{time}', description: '{summary}', tags: '{tags}', cover: '{cover}' })
+    .describe('The front matter, whose values are templates. It replaces the default; {} writes none.'),
+  footer: template(ALL_NAMES).optional().describe('A template for Markdown that ends each post.'),
+  assets: z
+    .strictObject({
+      path: path.describe('A template for the folder of images, such as static/images/{slug}.'),
+      url: template(SAFE_NAMES).min(1).describe('Where the site serves that folder, such as /images/{slug}.'),
+    })
+    .optional()
+    .describe('Where images go. Default: beside the post.'),
+  mdx: z.boolean().optional().describe('Whether the site compiles posts as MDX. Default: when the path ends in .mdx.'),
+  templates: z
+    .enum(['hugo', 'liquid', 'none'])
+    .optional()
+    .describe("The template language that the site runs over posts. Default: told from the site's files."),
+};
+
+export type Layout = z.output<z.ZodObject<typeof layoutSettings>>;
+
+export const EXTENSION = /\.(md|mdx|markdown)$/i;
+
+/** The template for a post's file, also where `path` names only a folder. */
+export function fileTemplate({ path, mdx }: Layout): string {
+  if (EXTENSION.test(path)) return path;
+  const extension = mdx ? 'mdx' : 'md';
+  if (!namesOnePost(path)) return `${path.replace(/\/+$/, '')}/{slug}.${extension}`;
+  if (path.endsWith('/')) return `${path}index.${extension}`;
+  return /\.\w+$/.test(path) ? path : `${path}.${extension}`;
+}
+
+/** The template for a post's address, also where `url` names only the place above it. */
+export function urlTemplate({ url }: Layout): string | undefined {
+  return url === undefined || placeholders(url).length > 0 ? url : `${url.replace(/\/+$/, '')}/{slug}`;
+}
+
+export function namesOnePost(text: string): boolean {
+  return placeholders(text).some((name) => name === 'slug' || name === 'id');
+}

@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Receipt } from '../channel.ts';
+import { type Page, suffixOf, withSlug } from './page.ts';
+
+/** Where a post went. It is the memo of an attempt, and then the detail of the receipt. */
+export const Placement = z.object({
+  id: z.string(),
+  slug: z.string(),
+  file: z.string(),
+  url: z.string().nullable(),
+  /** Of the text, which is all that tells a post with no front matter. */
+  hash: z.string(),
+  assets: z.array(z.object({ name: z.string(), file: z.string(), url: z.string().nullable() })),
+});
+export type Placement = z.infer<typeof Placement>;
+
+/** The page under each name that it may take, best first. */
+export function candidates(page: Page): [Page, Page] {
+  const preferred = withSlug(page, page.preferredSlug);
+  if (page.file !== preferred.file) return [preferred, page];
+  // The path has no slug in it, so the file's own name is lengthened, or its folder's if it is an index.
+  const { dir, name } = posix.parse(page.file);
+  const stem = name === 'index' ? posix.basename(dir) : name;
+  const lengthen = (text: string) => {
+    const at = text.lastIndexOf(stem) + stem.length;
+    return text.includes(stem) ? `${text.slice(0, at)}-${suffixOf(page.id)}${text.slice(at)}` : text;
+  };
+  const url = page.url && (page.url === preferred.url ? lengthen(page.url) : page.url);
+  return [preferred, { ...page, file: lengthen(page.file), url, rivals: [] }];
+}
+
+/** The page where an earlier version of it went, whatever its slug and the settings are now. */
+export function placedAt(page: Page, { slug, file, url }: Placement): Page {
+  return { ...withSlug(page, slug), file, url: url ?? undefined };
+}
+
+export function receiptOf(placement: Placement, live: boolean): Receipt {
+  const assets = placement.assets.flatMap(({ name, url }) => (url ? [[name, url] as const] : []));
+  return {
+    ref: placement.file,
+    ...(placement.url && { url: placement.url }),
+    live,
+    ...(assets.length > 0 && { assets: Object.fromEntries(assets) }),
+    detail: placement,
+  };
+}

@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { errorCode, Failure } from '../../io/failure.ts';
+import { writeAtomically } from '../../io/files.ts';
+import { sha256 } from '../../io/hash.ts';
+import type { Attempt } from '../channel.ts';
+import { escapeTemplates, type Templates } from '../render/templates.ts';
+import { templatesOver } from './engine.ts';
+import { ownerOf } from './front-matter.ts';
+import type { Page } from './page.ts';
+import { candidates, Placement, placedAt } from './placement.ts';
+
+/** What is in a post's file: nothing, that post, another post, or something that a person wrote. */
+type Holding = 'nothing' | 'ours' | 'other-post' | 'foreign';
+
+/** The files of a site, in a folder or a clone. It never changes a file that is not the post's own. */
+export class Site {
+  readonly #root: string;
+  readonly #templates: Templates | undefined;
+
+  constructor(root: string, templates: Templates | undefined) {
+    this.#root = root;
+    this.#templates = templates;
+  }
+
+  /** Writes a new post under a name that is free, and remembered first. Repeating it writes no second copy. */
+  async add(page: Page, attempt: Attempt): Promise<Placement> {
+    const earlier = Placement.safeParse(attempt.memo).data;
+    if (earlier && (await this.holding(earlier)) === 'ours') return earlier;
+    for (const candidate of [...(earlier ? [placedAt(page, earlier)] : []), ...candidates(page)]) {
+      const text = await this.#textOf(candidate);
+      const placement = placementOf(candidate, text);
+      if (ownerOf((await this.read(candidate.file)) ?? '') === page.id) return placement;
+      if (!(await this.#isFree(candidate, earlier))) continue;
+      await attempt.remember(placement);
+      await this.#writeAssets(candidate, attempt);
+      if (existsSync(resolve(this.#root, candidate.file))) continue;
+      await this.write(candidate.file, text);
+      return placement;
+    }
+    throw new Failure('rejected', `Every name for ${candidates(page)[0].file} is taken by another file.`);
+  }
+
+  async replace(page: Page, before: Placement, attempt: Attempt): Promise<Placement> {
+    const placed = placedAt(page, before);
+    const text = await this.#textOf(placed);
+    const after = placementOf(placed, text);
+    const holdings = [await this.holding(before), await this.holding(after)];
+    if (!holdings.includes('ours')) throw notOurs(before);
+    await this.#writeAssets(placed, attempt);
+    await this.write(placed.file, text);
+    await this.#delete(filesOf(before).filter((file) => !filesOf(after).includes(file)));
+    return after;
+  }
+
+  async remove(placement: Placement): Promise<void> {
+    const holding = await this.holding(placement);
+    if (holding === 'foreign') throw notOurs(placement);
+    // The post's own file goes last, since it is the proof that the others are ours to delete.
+    if (holding === 'ours') await this.#delete(filesOf(placement).toReversed());
+  }
+
+  async holding({ id, file, hash }: Placement): Promise<Holding> {
+    const text = await this.read(file);
+    if (text === undefined) return 'nothing';
+    const owner = ownerOf(text);
+    if (owner) return owner === id ? 'ours' : 'other-post';
+    return sha256(text) === hash ? 'ours' : 'foreign';
+  }
+
+  async read(file: string): Promise<string | undefined> {
+    try {
+      return await readFile(resolve(this.#root, file), 'utf8');
+    } catch (error) {
+      if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(errorCode(error) ?? '')) return undefined;
+      throw error;
+    }
+  }
+
+  async write(file: string, content: string | Buffer): Promise<void> {
+    const path = resolve(this.#root, file);
+    await mkdir(dirname(path), { recursive: true }).catch((error) => {
+      if (errorCode(error) !== 'ENOTDIR' && errorCode(error) !== 'EEXIST') throw error;
+      throw new Failure('config', `${dirname(file)} cannot be a folder, because a file is in the way.`, {
+        fix: "Correct the channel's path.",
+      });
+    });
+    await writeAtomically(path, content);
+  }
+
+  async #textOf({ file, frontMatter, body, footer }: Page): Promise<string> {
+    const templates = this.#templates ?? (await templatesOver(resolve(this.#root, file)));
+    return `${frontMatter}${escapeTemplates(body, templates)}\n${footer && `\n${footer}\n`}`;
+  }
+
+  /** Assets that an earlier attempt left do not stand in the way. */
+  async #isFree(page: Page, earlier: Placement | undefined): Promise<boolean> {
+    const { glob } = await import('tinyglobby');
+    const left = earlier?.assets.map(({ file }) => file) ?? [];
+    const files = [page.file, ...page.assets.map(({ file }) => file).filter((file) => !left.includes(file))];
+    if (files.some((file) => existsSync(resolve(this.#root, file)))) return false;
+    return (await glob(page.rivals, { cwd: this.#root, expandDirectories: false })).length === 0;
+  }
+
+  async #writeAssets({ assets }: Page, attempt: Attempt): Promise<void> {
+    for (const { file, hash } of assets) await this.write(file, await attempt.readAsset(hash));
+  }
+
+  async #delete(files: string[]): Promise<void> {
+    for (const file of files) {
+      await rm(resolve(this.#root, file), { force: true });
+      // Succeeds only for a folder that is now empty. One that holds posts directly is the operator's, and stays.
+      if (!/(?<!\/index)\.(mdx?|markdown)$/i.test(file))
+        await rmdir(dirname(resolve(this.#root, file))).catch(() => {});
+    }
+  }
+}
+
+export function filesOf({ file, assets }: Placement): string[] {
+  return [file, ...assets.map((asset) => asset.file)];
+}
+
+export function notOurs({ id, file }: Placement): Failure {
+  return new Failure('rejected', `${file} no longer holds post ${id}, so it was left alone.`, {
+    fix: 'Someone moved or replaced it. Make the change by hand.',
+  });
+}
+
+function placementOf({ id, slug, file, url, assets }: Page, text: string): Placement {
+  const placed = assets.map(({ name, file, url }) => ({ name, file, url: url ?? null }));
+  return { id, slug, file, url: url ?? null, hash: sha256(text), assets: placed };
+}
