@@ -62,6 +62,7 @@ const FIXES: Partial<Record<FailureClass, string>> = {
   config: "Check agent.model in harness.yaml, each role's model, and ANTHROPIC_BASE_URL if you set it.",
   refusal: 'Look at the brief and its evidence, or give this role another model.',
   rejected: "Check that this role's model accepts its effort and tools, and that Claude Code is up to date.",
+  unknown: 'Run "harness-ops doctor".',
 };
 
 const LONGEST_MESSAGE = 400;

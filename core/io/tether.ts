@@ -27,10 +27,11 @@ const SHELL_COMPLAINT = new RegExp(`^${SHELL_NAME}: (?:(?:line )?\\d+: )?(?:exec
 
 /**
  * From rows of process, parent, group and (on Linux) session, prints the groups in `known` and those of all their
- * descendants. Only a process that has both left the session and lost its parent is out of reach.
+ * descendants. Only a process that has both left the session and lost its parent is out of reach. Malformed rows
+ * are dropped, since a process chooses its own name and group 1 would mean everyone.
  */
 const WIDEN = String.raw`
-  { sub(/ \(.*\) ./, ""); parent[$1] = $2; group[$1] = $3; session[$1] = $4 }
+  (sub(/ \(.*\) ./, "") || NF == 3) && $3 > 1 { parent[$1] = $2; group[$1] = $3; session[$1] = $4 }
   END {
     for (n = split(known, list); n > 0; n--) ours[list[n]]
     do {
