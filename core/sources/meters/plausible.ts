@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../../config/values.ts';
+import { localDay } from '../../io/calendar.ts';
+import { iso, MINUTE } from '../../io/clock.ts';
+import { isSuccess, refusal, replyJson, request } from '../../io/http.ts';
+import type { Meter, SourceContext } from '../source.ts';
+import { allRows } from './paging.ts';
+import { meterSettings } from './settings.ts';
+
+export const PlausibleSettings = z.strictObject({
+  type: z.literal('plausible').describe('Views and visitors from Plausible.'),
+  site: z.string().trim().min(1).describe("The site's domain, as Plausible lists it."),
+  token: secret.describe('A Stats API key.'),
+  base_url: baseUrl.default('https://plausible.io').describe('The address of your Plausible.'),
+  ...meterSettings,
+});
+
+export function openPlausible(settings: z.infer<typeof PlausibleSettings>, context: SourceContext): Meter {
+  return {
+    metrics: ['views', 'visitors'],
+    async measure({ from, to }) {
+      let today = localDay(context.clock.now(), context.timezone);
+      const rows = await allRows('Plausible', async (offset) => {
+        const reply = await request(`${settings.base_url}/api/v2/query`, {
+          headers: { authorization: `Bearer ${settings.token}` },
+          json: { ...QUERY, site_id: settings.site, date_range: [from, to], pagination: { limit: 10_000, offset } },
+          timeout: MINUTE,
+          signal: context.signal,
+        });
+        if (!isSuccess(reply)) throw refusal(reply, 'Plausible', context.clock);
+        const { results, meta, query } = replyJson(reply, Report);
+        today = dayAtSite(context.clock.now(), query?.date_range[1]) ?? today;
+        return { rows: results, total: meta?.total_rows };
+      });
+      return rows
+        .filter(({ dimensions: [day] }) => day < today)
+        .map(({ dimensions: [day, subject], metrics: [views, visitors] }) => {
+          return { subject, day, basis: 'daily', counts: { views, visitors } };
+        });
+    },
+  };
+}
+
+const QUERY = {
+  metrics: ['pageviews', 'visitors'],
+  dimensions: ['time:day', 'event:page'],
+  // Without a full order, a row can move from one page to another between requests.
+  order_by: [
+    ['time:day', 'asc'],
+    ['event:page', 'asc'],
+  ],
+  include: { total_rows: true },
+};
+
+const Report = z.object({
+  results: z.array(
+    z.object({ dimensions: z.tuple([z.iso.date(), z.string()]), metrics: z.tuple([z.number(), z.number()]) }),
+  ),
+  meta: z.object({ total_rows: z.int().optional() }).optional(),
+  query: z
+    .object({ date_range: z.array(z.string()) })
+    .optional()
+    .catch(undefined),
+});
+
+/** Days are those of the site's time zone, which a reply shows only as the offset of the range that it echoes. */
+function dayAtSite(now: number, rangeEnd = ''): string | undefined {
+  const offset = /T[\d:.]+(Z|[+-]\d\d:\d\d)$/.exec(rangeEnd)?.[1];
+  return offset && iso(now - Date.parse(`1970-01-01T00:00${offset}`)).slice(0, 10);
+}

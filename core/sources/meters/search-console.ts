@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { baseUrl } from '../../config/values.ts';
+import type { Meter, SourceContext } from '../source.ts';
+import { connectToGoogle, keyFile } from './google.ts';
+import { allRows } from './paging.ts';
+import { meterSettings } from './settings.ts';
+
+export const SearchConsoleSettings = z.strictObject({
+  type: z.literal('search-console').describe('Clicks and impressions from Google Search Console.'),
+  site: z
+    .string()
+    .trim()
+    .regex(/^(sc-domain:|https?:\/\/)\S+$/, 'expected sc-domain:example.com or https://example.com/')
+    .describe('The property, as Search Console names it: sc-domain:example.com or https://example.com/.'),
+  key_file: keyFile,
+  base_url: baseUrl.default('https://searchconsole.googleapis.com').describe('The root of the API.'),
+  ...meterSettings,
+});
+
+export function openSearchConsole(settings: z.infer<typeof SearchConsoleSettings>, context: SourceContext): Meter {
+  const api = {
+    name: 'Search Console',
+    scope: 'https://www.googleapis.com/auth/webmasters.readonly',
+    url: `${settings.base_url}/webmasters/v3/sites/${encodeURIComponent(settings.site)}/searchAnalytics/query`,
+  };
+  return {
+    metrics: ['clicks', 'impressions'],
+    async measure({ from, to }) {
+      const query = await connectToGoogle(api, settings.key_file, context);
+      const rows = await allRows(api.name, (startRow) =>
+        query({ ...QUERY, startDate: from, endDate: to, startRow }, Report),
+      );
+      return rows.map(({ keys: [day, subject], ...counts }) => ({ subject, day, basis: 'daily', counts }));
+    },
+  };
+}
+
+/** `final` leaves out the days that Google has not finished counting. */
+const QUERY = { dimensions: ['date', 'page'], dataState: 'final', rowLimit: 25_000 };
+
+const Report = z.object({
+  rows: z
+    .array(z.object({ keys: z.tuple([z.iso.date(), z.string()]), clicks: z.number(), impressions: z.number() }))
+    .default([]),
+});

@@ -1,0 +1,63 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { command, duration } from '../../config/values.ts';
+import { localDay } from '../../io/calendar.ts';
+import { errorCode, Failure } from '../../io/failure.ts';
+import { describeEnding, runProcess, succeeded } from '../../io/process.ts';
+import { decodeText, readText } from '../../io/text.ts';
+import type { Meter, SourceContext } from '../source.ts';
+import { meterSettings } from './settings.ts';
+
+export const SheetSettings = z
+  .strictObject({
+    type: z.literal('metrics').describe('Your own figures, from a file or a command.'),
+    path: z.string().min(1).optional().describe('A CSV, TSV or JSON file.'),
+    command: command.optional().describe('A command that prints CSV, TSV or JSON.'),
+    timeout: duration.prefault('1m').describe('How long the command may take.'),
+    basis: z
+      .enum(['daily', 'total'])
+      .optional()
+      .describe("Whether a row holds one day's counts, or all so far. Default: daily if rows have dates, else total."),
+    decimal: z.enum(['.', ',']).optional().describe('The decimal mark. Default: as the figures show.'),
+    date_order: z.enum(['dmy', 'mdy', 'ymd']).optional().describe('How to read 01/02/03. Default: as the dates show.'),
+    columns: z
+      .record(z.string(), z.string().regex(/^\p{L}[\p{L}\p{M}\d_]*$/u, 'expected a name such as views or sign_ups'))
+      .optional()
+      .describe('What a heading means: post, day, metric, value, ignore, or the name of a metric.'),
+    ...meterSettings,
+  })
+  .refine(({ path, command }) => (path === undefined) !== (command === undefined), 'expected one of path and command');
+export type SheetSettings = z.infer<typeof SheetSettings>;
+
+export function openSheet(settings: SheetSettings, context: SourceContext): Meter {
+  return {
+    metrics: undefined,
+    async measure({ from, to }) {
+      const { text, origin, madeAt } = await (settings.path ? load(settings.path, context) : run(settings, context));
+      const { readSamples } = await import('./sheet/samples.ts');
+      const { timezone, clock } = context;
+      const madeOn = localDay(Math.min(madeAt, clock.now()), timezone);
+      const samples = readSamples(text, { ...settings, origin, timezone, madeOn });
+      return samples.filter(({ day }) => day >= from && day <= to);
+    },
+  };
+}
+
+/** Figures without dates are as old as the file, so one that nobody updates goes stale. */
+async function load(path: string, { root }: SourceContext) {
+  const file = resolve(root, path);
+  try {
+    return { text: await readText(file), origin: path, madeAt: (await stat(file)).mtimeMs };
+  } catch (cause) {
+    const code = errorCode(cause);
+    const message = code === 'ENOENT' ? `There is no file ${file}.` : `${file} cannot be read (${code}).`;
+    throw new Failure('source-unavailable', message, { cause });
+  }
+}
+
+async function run({ command = [], timeout }: SheetSettings, { root, clock, signal }: SourceContext) {
+  const result = await runProcess(command, { cwd: root, timeout, signal });
+  if (!succeeded(result)) throw new Failure('source-unavailable', `The command ${describeEnding(result)}`);
+  return { text: await decodeText(result.stdout), origin: "The command's output", madeAt: clock.now() };
+}

@@ -1,0 +1,115 @@
+import { isDate } from './dates.ts';
+import { type Cell, type Row, readGrid, SheetError } from './grid.ts';
+import { chosenMeaning, isCommonMetric, meaningOf, preference } from './headings.ts';
+import { isBlank, isNumber } from './numbers.ts';
+
+/** One cell of figures, and what its row and column say that it is. */
+export interface Figure {
+  subject: string;
+  day: Cell | undefined;
+  metric: string;
+  value: Cell;
+  /** The rest of the row's text, such as a country. Rows that differ in it are parts of one figure. */
+  part: string;
+}
+
+type Columns = Record<string, string> | undefined;
+
+interface Column {
+  heading: Cell;
+  meaning: string;
+  index: number;
+}
+
+/** Every cell of figures, blank or not, whether the sheet has a column for each metric, a column for each day, or neither. */
+export function readFigures(text: string, given: Columns): Figure[] {
+  const isHeading = (row: Row) => row.some((cell) => meaningOf(cell.text, given) === 'post');
+  const [headings, ...rows] = readGrid(text, isHeading);
+  if (!headings) return [];
+  const columns = headings.map((heading, index) => ({ heading, index, meaning: meaningOf(heading.text, given) }));
+  const ranked = columns.toSorted((a, b) => preference(a.heading.text, given) - preference(b.heading.text, given));
+  const named = (meaning: string) => ranked.find((column) => column.meaning === meaning);
+  const [day, metric] = [named('day'), named('metric')];
+  const posts = ranked.filter(({ meaning }) => meaning === 'post');
+  const subjectOf = (row: Row) => posts.map((post) => cellAt(row, post).text).find(Boolean) ?? '';
+
+  const body = rows.filter(
+    (row) => !isHeadingAgain(row, headings) && !isAside(row, [subjectOf(row), day && cellAt(row, day).text]),
+  );
+  for (const row of body) checkWidth(row, headings);
+  const dated = columns.filter(({ heading }) => isDate(heading));
+  const others = columns.filter(({ meaning }) => !/^(post|day|metric|value|ignore)$/.test(meaning));
+  const counted =
+    dated.length > 0 ? dated : metric ? [named('value') ?? []].flat() : metricColumns(others, body, given);
+  if (body.length > 0 && counted.length === 0)
+    throw new SheetError('no column holds counts.', { fix: 'Name one, as in columns: { "Its heading": views }.' });
+  const onlyMetric = dated.length > 0 && !metric ? soleMetric(given) : undefined;
+  const labels = others.filter((column) => !counted.includes(column));
+
+  let subject = '';
+  return body.flatMap((row) => {
+    // Merged cells and pivot tables name a post only on the first of its rows.
+    const continues = Boolean((day && cellAt(row, day).text) || (metric && cellAt(row, metric).text));
+    subject = subjectOf(row) || (continues ? subject : '');
+    const part = labels.map((column) => cellAt(row, column).text).join('\n');
+    return counted.flatMap((column) => {
+      const value = cellAt(row, column);
+      const name = metric ? meaningOf(cellAt(row, metric).text, given) : (onlyMetric ?? column.meaning);
+      if (!subject || name === 'ignore') return [];
+      return [{ subject, day: dated.length > 0 ? column.heading : day && cellAt(row, day), metric: name, value, part }];
+    });
+  });
+}
+
+function cellAt(row: Row, { index }: Column): Cell {
+  return row[index] ?? { text: '', place: row[0]?.place ?? '' };
+}
+
+/** Exports pasted end to end each bring their heading. */
+function isHeadingAgain(row: Row, headings: Row): boolean {
+  return headings.every(({ text }, index) => text === (row[index]?.text ?? ''));
+}
+
+const TOTALS =
+  /^((grand |sub-? ?)?tota(l|ls|is|les)( geral| general)?|sum|summe|gesamt|average|mean|[合総小]計|平均):?$/i;
+
+/** A row of totals, or a note below the table. */
+function isAside(row: Row, keys: (string | undefined)[]): boolean {
+  const filled = row.filter(({ text }) => text);
+  return filled.length < 2 || [filled[0]?.text, ...keys].some((text) => TOTALS.test(text ?? ''));
+}
+
+/** An unquoted 1,234 makes two cells, and moves every later figure into the wrong column. */
+function checkWidth(row: Row, headings: Row): void {
+  const extra = row.slice(headings.length).find((cell) => isNumber(cell));
+  if (!extra) return;
+  const fix = 'Put quotes round any value that holds the separator, or give the column a heading.';
+  throw new SheetError(`"${extra.text}" is beyond the last heading.`, { place: extra.place, fix });
+}
+
+/** A column with an unknown heading holds a metric if it is mostly numbers. */
+function metricColumns(columns: Column[], body: Row[], given: Columns): Column[] {
+  const counted = columns.filter((column) => {
+    if (isCommonMetric(column.meaning) || chosenMeaning(column.heading.text, given)) return true;
+    const cells = body.map((row) => cellAt(row, column)).filter((cell) => !isBlank(cell));
+    return cells.length === 0 || cells.filter(isNumber).length * 2 > cells.length;
+  });
+  for (const column of counted) {
+    const twin = counted.find(({ meaning, index }) => meaning === column.meaning && index > column.index);
+    if (!twin) continue;
+    throw new SheetError(`"${column.heading.text}" and "${twin.heading.text}" both hold ${column.meaning}.`, {
+      place: twin.heading.place,
+      fix: `Rename one, or set columns: { "${twin.heading.text}": ignore }.`,
+    });
+  }
+  return counted;
+}
+
+/** With a column for each day and none of metrics, only the operator knows what was counted. */
+function soleMetric(given: Columns): string {
+  const metric = chosenMeaning('value', given);
+  if (metric) return metric;
+  throw new SheetError('it has a column for each day, but does not say what they count.', {
+    fix: 'Add a metric column, or set columns: { value: views }.',
+  });
+}

@@ -1,0 +1,62 @@
+import { type Cell, SheetError } from './grid.ts';
+
+type Mark = '.' | ',';
+
+/** What spreadsheets and programs write where there is no figure. */
+export function isBlank({ text }: Cell): boolean {
+  return /^(|[-–—−.?]+|n\/?[ad]|nan|null|none|nil|undefined|\\N|\(not set\)|#[\w/]+[!?]?)$/i.test(text);
+}
+
+export function isNumber(cell: Cell): boolean {
+  return readings(cell).size > 0;
+}
+
+/**
+ * Reads the numbers among `cells`. Only 1,234 and 1.234 can be read two ways: `decimal` settles them, or else the
+ * sheet's other figures, or else that a count of views is `whole`.
+ */
+export function numberReader(cells: Cell[], decimal: Mark | undefined) {
+  const shown = new Set(cells.map(readings).flatMap((values) => (values.size === 1 ? [...values.keys()] : [])));
+  const mark = decimal ?? (shown.size === 1 ? [...shown][0] : undefined);
+  // A program that prints three decimals writes twelve as 12.000.
+  const padded = cells.every(({ text }) => !/[.,]/.test(text) || /[.,]000$/.test(text));
+
+  return (cell: Cell, whole: boolean): number => {
+    const { text, place } = cell;
+    const values = readings(cell);
+    const [first, second = first] = values.values();
+    if (first === undefined || second === undefined) {
+      const fix =
+        'Write the figure in full or leave it blank. To skip a column, set columns: { "Its heading": ignore }.';
+      throw new SheetError(`"${text}" is not a number.`, { place, fix });
+    }
+    if (whole && first < 0) throw new SheetError(`"${text}" is negative, which a count cannot be.`, { place });
+    if (first === second) return first;
+    const settled = mark && values.get(mark);
+    if (settled !== undefined && (decimal || !whole || Number.isInteger(settled))) return settled;
+    const plainBeside = () => cells.some((other) => /^\d+$/.test(other.text));
+    if (whole && !mark && (!padded || plainBeside())) return Math.max(first, second);
+    const fix = 'Set decimal: "." or decimal: "," on this source.';
+    throw new SheetError(`"${text}" could be ${first} or ${second}.`, { place, fix });
+  };
+}
+
+const SHAPES = new Map<Mark, RegExp>([
+  ['.', /^[-+]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3}|(?=\.\d))(\.\d*)?(e[-+]?\d{1,2})?$/i],
+  [',', /^[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(e[-+]?\d{1,2})?$/i],
+]);
+
+/** Its value under each decimal mark that it makes sense with. */
+function readings({ text, number }: Cell): Map<Mark, number> {
+  const bare = text
+    .normalize('NFKC')
+    .replace('−', '-')
+    .replace(/(R|US)?\p{Sc}\s?|\s?\p{Sc}/u, '')
+    .replaceAll(/(?<=\d)[\s'’_](?=\d{3}(?!\d))/g, '');
+  const values = new Map<Mark, number>();
+  for (const [mark, shape] of SHAPES) {
+    const ungrouped = bare.replaceAll(mark === '.' ? ',' : '.', '');
+    if (number !== undefined || shape.test(bare)) values.set(mark, number ?? Number(ungrouped.replace(',', '.')));
+  }
+  return values;
+}

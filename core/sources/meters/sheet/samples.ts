@@ -1,0 +1,79 @@
+import { Failure } from '../../../io/failure.ts';
+import type { Sample } from '../../../metrics/sample.ts';
+import type { SheetSettings } from '../sheet.ts';
+import { dateReader, isDate } from './dates.ts';
+import { readFigures } from './figures.ts';
+import { SheetError } from './grid.ts';
+import { isCommonMetric } from './headings.ts';
+import { isBlank, numberReader } from './numbers.ts';
+
+interface Options extends Pick<SheetSettings, 'basis' | 'decimal' | 'date_order' | 'columns'> {
+  /** What errors call the text. */
+  origin: string;
+  timezone: string;
+  /** The day of figures that have no date. */
+  madeOn: string;
+}
+
+/** All of a sheet or none of it: a sum over the rows that happened to parse would be a wrong figure. */
+export function readSamples(text: string, options: Options): Sample[] {
+  try {
+    return samplesIn(text, options);
+  } catch (error) {
+    if (!(error instanceof SheetError)) throw error;
+    const where = [options.origin, error.place].filter(Boolean).join(', ');
+    throw new Failure('source-unavailable', `${where}: ${error.message}`, { fix: error.fix });
+  }
+}
+
+function samplesIn(text: string, options: Options): Sample[] {
+  const figures = readFigures(text, options.columns).filter(
+    ({ value, day }) => !isBlank(value) || (day && isDate(day)),
+  );
+  const [values, dates] = [figures.map(({ value }) => value), figures.flatMap(({ day }) => day ?? [])];
+  const readNumber = numberReader(values, options.decimal);
+  const readDate = dateReader(dates, options.date_order, options.timezone);
+  const basis = options.basis ?? (dates.length > 0 ? 'daily' : 'total');
+
+  const samples = new Map<string, Sample>();
+  for (const { subject, day: date, metric, value, part } of figures) {
+    const day = date ? readDate(date) : options.madeOn;
+    const key = JSON.stringify([subject, day, basis === 'daily' && part]);
+    // A row that comes again is a correction, not more of the same.
+    const count = isBlank(value) ? {} : { [metric]: readNumber(value, isCommonMetric(metric)) };
+    samples.set(key, { subject, day, basis, counts: { ...samples.get(key)?.counts, ...count } });
+  }
+  const ordered = withoutIdleBlanks([...samples.values()].sort((a, b) => a.day.localeCompare(b.day)));
+  if (!options.basis && dates.length > 0 && onlyRises(ordered))
+    throw new SheetError('no figure ever falls from one date to the next, so they may be running totals.', {
+      fix: 'Set basis: total on this source if they are, or basis: daily if each row is one day alone.',
+    });
+  return ordered;
+}
+
+/** A blank day is a hole in a post's daily counts, once they have begun. Before that it says nothing. */
+function withoutIdleBlanks(ordered: Sample[]): Sample[] {
+  const begun = new Set<string>();
+  return ordered.filter(({ subject, basis, counts }) => {
+    if (Object.keys(counts).length === 0) return basis === 'daily' && begun.has(subject);
+    begun.add(subject);
+    return true;
+  });
+}
+
+/** Daily counts rise this often without one fall less than once in a hundred sheets. */
+const TELLING_RISES = 7;
+
+/** Running totals summed as if they were daily would be many times too high. */
+function onlyRises(ordered: Sample[]): boolean {
+  const latest = new Map<string, number>();
+  const rises = new Set<string>();
+  for (const { subject, day, counts } of ordered)
+    for (const [metric, value] of Object.entries(counts)) {
+      const previous = latest.get(`${metric} ${subject}`) ?? value;
+      if (value < previous) return false;
+      if (value > previous) rises.add(`${day} ${subject}`);
+      latest.set(`${metric} ${subject}`, value);
+    }
+  return rises.size >= TELLING_RISES;
+}
