@@ -1,0 +1,153 @@
+import { localDay } from '../io/calendar.ts';
+import { DAY } from '../io/clock.ts';
+import { dayNumber, dayOf } from '../store/track.ts';
+import { COMPARED_AGE, type Figure, figureOn } from './figures.ts';
+import { type MeasuredPost, type Measurements, pathPrefix } from './posts.ts';
+import { COMMON_METRICS } from './sample.ts';
+import { trendOf } from './trend.ts';
+import { counted, listed } from './wording.ts';
+
+/** A sentence or two of figures, each beside its noun, for a draft to cite. */
+export interface MetricItem {
+  key: string;
+  title: string;
+  text: string;
+}
+
+/** A post that has current figures. */
+interface Row {
+  post: MeasuredPost;
+  figures: Map<string, Figure>;
+}
+
+const RECENT_DAYS = 90;
+const MOST_GROUPS = 4;
+
+/**
+ * The few things that the metrics show. Every sum says how many posts are in it and when they were read, and a post
+ * without a current figure is in none. The comparisons are on one metric, and most are on the busiest channel.
+ */
+export function digest(measurements: Measurements): MetricItem[] {
+  const { posts, now } = measurements;
+  const recent = rowsOf(
+    measurements,
+    posts.filter(({ publishedAt }) => publishedAt > now - RECENT_DAYS * DAY),
+  );
+  // An account that has been quiet still has a baseline in its latest posts.
+  const rows = recent.length > 0 ? recent : rowsOf(measurements, latest(posts, 200));
+  const [metric] = metricsOf(rows);
+  if (!metric) return [];
+  const scope = recent.length > 0 ? `from the last ${RECENT_DAYS} days` : `from over ${RECENT_DAYS} days ago`;
+
+  const channels = groups(rows, metric, ({ channel }) => channel);
+  const totals = channels.map(([channel, own]) => ({
+    key: `channel:${channel}`,
+    title: `Totals on ${channel}`,
+    text: totalsText(own, metricsOf(own).slice(0, 6), `on ${channel} ${scope}`),
+  }));
+  const [[channel, own] = ['', []]] = channels;
+  const split = (key: string, parts: [string, Row[]][], phrase: (name: string) => string): MetricItem[] => {
+    const sentences = parts.map(([name, part]) => totalsText(part, [metric], `${phrase(name)} ${scope}`));
+    const said = sentences.filter(Boolean);
+    return said.length < 2 ? [] : [{ key, title: `Totals by ${key}`, text: said.join(' ') }];
+  };
+  const trend = trendOf(measurements, channel, metric);
+  return [
+    ...totals,
+    ...split(
+      'language',
+      groups(rows, metric, ({ language }) => language),
+      (tag) => `in the language ${tag}`,
+    ),
+    ...split('path', groups(own, metric, pathPrefix), (prefix) => `under ${prefix} on ${channel}`),
+    ...(trend ? [{ key: `trend:${channel}`, title: `Trend on ${channel}`, text: trend }] : []),
+    ...extremes(measurements, own, metric, `on ${channel} ${scope}`),
+  ];
+}
+
+function latest(posts: MeasuredPost[], count: number): MeasuredPost[] {
+  return posts.toSorted((a, b) => b.publishedAt - a.publishedAt).slice(0, count);
+}
+
+function rowsOf({ state, timezone, now }: Measurements, posts: MeasuredPost[]): Row[] {
+  const measured = posts.filter(({ id }) => state.tracks[id]);
+  if (measured.length === 0) return [];
+  const today = dayNumber(localDay(now, timezone));
+  return measured.flatMap((post) => {
+    const figures = new Map<string, Figure>();
+    for (const metric of new Set(state.tracks[post.id]?.flatMap(({ metrics }) => metrics))) {
+      const figure = figureOn(state, post, metric, today);
+      if (figure) figures.set(metric, figure);
+    }
+    return figures.size > 0 ? [{ post, figures }] : [];
+  });
+}
+
+/** The common ones first, in their own order. */
+function metricsOf(rows: Row[]): string[] {
+  const present = new Set(rows.flatMap(({ figures }) => [...figures.keys()]));
+  return [...new Set([...COMMON_METRICS.filter((metric) => present.has(metric)), ...present])];
+}
+
+/** The largest few by `metric`. Groups without it come last. */
+function groups(rows: Row[], metric: string, nameOf: (post: MeasuredPost) => string | undefined): [string, Row[]][] {
+  const named = new Map<string, Row[]>();
+  for (const row of rows) {
+    const name = nameOf(row.post);
+    if (name) named.set(name, [...(named.get(name) ?? []), row]);
+  }
+  const size = (group: Row[]) => (figuresOf(group, metric).length > 0 ? sum(figuresOf(group, metric)) : -1);
+  return [...named].sort(([, a], [, b]) => size(b) - size(a)).slice(0, MOST_GROUPS);
+}
+
+/** Metrics share a sentence only if they are known for the very same posts, so that a ratio of them is a true one. */
+function totalsText(rows: Row[], metrics: string[], where: string): string {
+  const sentences = new Map<string, string[]>();
+  for (const metric of metrics) {
+    const ids = rows.flatMap(({ post, figures }) => (figures.has(metric) ? [post.id] : [])).join();
+    if (ids) sentences.set(ids, [...(sentences.get(ids) ?? []), metric]);
+  }
+  return Array.from(sentences.values(), (shared) => {
+    const figures = shared.flatMap((metric) => figuresOf(rows, metric));
+    const count = figures.length / shared.length;
+    const sums = listed(shared.map((metric) => counted(sum(figuresOf(rows, metric)), metric)));
+    const caveat = shared.includes('visitors') ? ' A visitor counts once for each post and day.' : '';
+    return `${counted(count, 'measured posts')} ${where} had ${sums} on record ${asOf(figures)}.${caveat}`;
+  }).join(' ');
+}
+
+/** A post only a few days old has not had its chance, so it is never the worst. */
+function extremes({ now, timezone }: Measurements, rows: Row[], metric: string, where: string): MetricItem[] {
+  const ranked = rows
+    .flatMap(({ post, figures }) => [figures.get(metric) ?? []].flat().map((figure) => ({ post, figure })))
+    .sort((a, b) => b.figure.value - a.figure.value);
+  const [best] = ranked;
+  const worst = ranked.findLast(({ post }) => now - post.publishedAt >= COMPARED_AGE * DAY);
+  if (!best || ranked.every(({ figure }) => figure.value === best.figure.value)) return [];
+  const item = (key: string, rank: string, { post, figure }: typeof best): MetricItem => ({
+    key: `${key}:${post.channel}`,
+    title: `The ${key} post on ${post.channel}`,
+    text:
+      `"${post.title.replaceAll(/\s+/g, ' ')}", published on ${localDay(post.publishedAt, timezone)}, had ` +
+      `${counted(figure.value, metric)} on record ${asOf([figure])}. No measured post ${where} ${rank}.`,
+  });
+  const isWorse = worst && worst.figure.value < best.figure.value;
+  return [
+    item('best', 'had more', best),
+    ...(isWorse ? [item('worst', 'that is over a week old had fewer', worst)] : []),
+  ];
+}
+
+function figuresOf(rows: Row[], metric: string): Figure[] {
+  return rows.flatMap(({ figures }) => figures.get(metric) ?? []);
+}
+
+function sum(figures: Figure[]): number {
+  return figures.reduce((total, { value }) => total + value, 0);
+}
+
+function asOf(figures: Figure[]): string {
+  const days = figures.map(({ day }) => day);
+  const [first, last] = [dayOf(Math.min(...days)), dayOf(Math.max(...days))];
+  return first === last ? `as of ${last}` : `when last read, between ${first} and ${last}`;
+}

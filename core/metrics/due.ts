@@ -1,0 +1,46 @@
+import { addDays, localDay } from '../io/calendar.ts';
+import { type Origin, OWN_COUNTS, sourceIn, trackIn } from '../store/metrics.ts';
+import { DETAILED_DAYS, dayNumber, REREAD_DAYS } from '../store/track.ts';
+import type { MeasuredPost, Measurements } from './posts.ts';
+
+/** Some services take a request for each post. An account with a long past is read over several runs. */
+const MOST_POSTS_PER_RUN = 200;
+
+/** The posts whose counts their channel should be asked for now, newest first. */
+export function duePosts({ state, posts, timezone, now }: Measurements, channel: string): MeasuredPost[] {
+  const today = dayNumber(localDay(now, timezone));
+  const isDue = ({ id }: MeasuredPost) => {
+    const track = trackIn(state, id, OWN_COUNTS);
+    const [readOn] = track?.points.at(-1) ?? [];
+    return !track || readOn === undefined || today - readOn >= daysBetweenReadings(today - track.published);
+  };
+  return posts
+    .filter((post) => post.channel === channel && post.ref !== undefined && isDue(post))
+    .sort((a, b) => b.publishedAt - a.publishedAt)
+    .slice(0, MOST_POSTS_PER_RUN);
+}
+
+/** For a post of `age` days. Zero is at every run. */
+export function daysBetweenReadings(age: number): number {
+  if (age <= 28) return 0;
+  if (age <= DETAILED_DAYS) return 7;
+  return age <= 2 * 365 ? 30 : 90;
+}
+
+/** Every day since the channel's first post, or nothing if it has none. */
+export function allDays({ posts, timezone, now }: Measurements, channel: string) {
+  const times = posts.flatMap((post) => (post.channel === channel ? [post.publishedAt] : []));
+  if (times.length === 0) return undefined;
+  const first = times.reduce((a, b) => Math.min(a, b), now);
+  // The source's time zone may be a day behind ours.
+  return { from: addDays(localDay(first, timezone), -1), to: localDay(now, timezone) };
+}
+
+/** The days to ask a service about: all of them once, and then those that are new or may have been corrected. */
+export function dueDays(measurements: Measurements, origin: Origin) {
+  const all = allDays(measurements, origin.channel);
+  const { from, covers = [] } = sourceIn(measurements.state, origin) ?? {};
+  const [last] = covers.map((cover) => cover.last).sort();
+  if (!all || !from || !last || all.from < from) return all;
+  return { from: addDays(last, 1 - REREAD_DAYS), to: all.to };
+}

@@ -1,0 +1,109 @@
+import { isDeepStrictEqual } from 'node:util';
+import { formatDuration } from '../config/values.ts';
+import { localDay } from '../io/calendar.ts';
+import { DAY, iso, WEEK } from '../io/clock.ts';
+import { sha256 } from '../io/hash.ts';
+import type { Evaluation } from '../store/metrics.ts';
+import { DETAILED_DAYS, dayNumber } from '../store/track.ts';
+import { subjectOf } from './evaluate.ts';
+import type { Measurements } from './posts.ts';
+import type { Rule } from './rules.ts';
+import { type Verdict, verdictAt } from './verdict.ts';
+import { counted, formatNumber, listed } from './wording.ts';
+
+export interface RuleStatus {
+  name: string;
+  state: Evaluation['state'];
+  /**
+   * When the condition began to hold, or to lack data, as an ISO time. Once journaled it stays the same for the whole
+   * spell, so `name`, `state` and `since` together key what must happen only once.
+   */
+  since?: string;
+  /** What the condition's first comparison measures. */
+  value?: number;
+  /** The sums, and `posts`. */
+  figures: Record<string, number>;
+  /** One line with the figures. */
+  text: string;
+  then: string;
+}
+
+/** Where each rule stands now, and the entries that record it, unless the journal says the same already. */
+export function evaluateRules(measurements: Measurements, rules: Rule[]) {
+  const results = rules.map((rule) => evaluateRule(measurements, rule));
+  const isNew = (entry: Evaluation) => !measurements.state.rules.some((last) => isDeepStrictEqual(last, entry));
+  return { statuses: results.map(({ status }) => status), entries: results.map(({ entry }) => entry).filter(isNew) };
+}
+
+function evaluateRule(measurements: Measurements, rule: Rule): { status: RuleStatus; entry: Evaluation } {
+  const { name } = rule;
+  const fingerprint = sha256(JSON.stringify([rule.channel, rule.posts, rule.condition])).slice(0, 16);
+  const last = measurements.state.rules.find((entry) => entry.name === name && entry.fingerprint === fingerprint);
+  const verdict = verdictAt(measurements, rule, measurements.now);
+  const day = localDay(measurements.now, measurements.timezone);
+  const streak = streakAfter(measurements, rule, verdict, last);
+  const since = streak.unknownSince ?? streak.heldSince;
+  const measured = { figures: verdict.figures, ...(verdict.value !== undefined && { value: verdict.value }) };
+  const text = describe(rule, verdict, streak.state, since && localDay(Date.parse(since), measurements.timezone));
+  return {
+    // biome-ignore lint/suspicious/noThenProperty: the operator's word, and never a function
+    status: { name, state: streak.state, ...(since && { since }), ...measured, text, then: rule.then },
+    entry: { type: 'rule', name, fingerprint, day, ...streak, ...measured },
+  };
+}
+
+type Streak = Pick<Evaluation, 'state' | 'knownOn' | 'heldSince' | 'unknownSince'>;
+
+function streakAfter(measurements: Measurements, rule: Rule, verdict: Verdict, last?: Evaluation): Streak {
+  const { now, timezone } = measurements;
+  const knownOn = localDay(now, timezone);
+  if (verdict.holds === false) return { state: 'clear', knownOn };
+  if (verdict.holds) {
+    const heldSince = streakStart(measurements, rule, last);
+    return { state: hasLasted(measurements, heldSince, rule.for) ? 'fired' : 'holding', knownOn, heldSince };
+  }
+  const unknownSince = last?.unknownSince ?? iso(now);
+  if (hasLasted(measurements, unknownSince, periodOf(rule))) return { state: 'starved', unknownSince };
+  const kept = last?.knownOn && { knownOn: last.knownOn, ...(last.heldSince && { heldSince: last.heldSince }) };
+  return { state: 'no-data', ...kept, unknownSince };
+}
+
+/**
+ * For a condition that holds now. It goes back a day at a time through the stored figures, as far as the last
+ * evaluation, so that a streak depends on what happened and not on how often we looked. A day that cannot be judged
+ * neither extends a streak nor ends it, until there are more of them in a row than the rule's period and a week.
+ */
+function streakStart(measurements: Measurements, rule: Rule, last?: Evaluation): string {
+  const { now, timezone } = measurements;
+  let since = now;
+  for (let time = now; now - time <= DETAILED_DAYS * DAY; time -= DAY) {
+    if (since - time > periodOf(rule) + WEEK) break;
+    if (last?.knownOn && localDay(time, timezone) <= last.knownOn) return last.heldSince ?? iso(since);
+    const { holds } = verdictAt(measurements, rule, time);
+    if (holds === false) break;
+    if (holds) since = time;
+  }
+  return iso(since);
+}
+
+/** How long a rule may go without data. */
+function periodOf(rule: Rule): number {
+  return rule.for || rule.posts;
+}
+
+/** Whole days are counted on the calendar, so that a run which starts a second early does not cost a day. */
+function hasLasted({ now, timezone }: Measurements, since: string, period: number): boolean {
+  if (period === 0 || period % DAY !== 0) return period === 0 || now - Date.parse(since) >= period;
+  return dayNumber(localDay(now, timezone)) - dayNumber(localDay(Date.parse(since), timezone)) >= period / DAY;
+}
+
+function describe(rule: Rule, verdict: Verdict, state: Evaluation['state'], since: string | undefined): string {
+  if (verdict.holds === undefined) return `${rule.when} cannot be evaluated since ${since}: ${verdict.why}.`;
+  const { value, figures } = verdict;
+  const { percent } = subjectOf(rule.condition);
+  const at = value === undefined ? '' : ` at ${percent ? `${formatNumber(value * 100)}%` : formatNumber(value)}`;
+  const sums = listed(Object.entries(figures).map(([name, sum]) => counted(sum, name)));
+  const streak = state === 'holding' ? `, and fires after ${formatDuration(rule.for)}` : '';
+  const standing = verdict.holds ? `has held since ${since}${streak}; now${at || ' too'}` : `does not hold${at}`;
+  return `${rule.when} ${standing} (${sums} on ${rule.channel}, from posts of the last ${formatDuration(rule.posts)}).`;
+}
