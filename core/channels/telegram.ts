@@ -35,7 +35,7 @@ export function telegramChannel(settings: Settings, { clock }: ChannelContext): 
     base: `${base_url}/bot${token}/`,
     fix: "Get the bot's token from @BotFather and set it as the channel's `token`.",
     clock,
-    gaps: { read: 0, write: SECOND },
+    gaps: { write: SECOND },
     interpret: (reply) => interpret(reply, clock.now()),
   });
 

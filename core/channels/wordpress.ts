@@ -16,7 +16,7 @@ import { marked, markOf } from './hosted/mark.ts';
 import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
 import { measureEach, reported, Time } from './hosted/readings.ts';
 import { fitTags } from './hosted/tags.ts';
-import { Image, placeholder, storeImages, storeTags } from './hosted/wordpress-library.ts';
+import { Image, imageAddresses, placeholder, storeImages, storeTags } from './hosted/wordpress-library.ts';
 
 export const wordpressSettings = z.strictObject({
   type: z.literal('wordpress').describe('Posts on a WordPress site.'),
@@ -61,7 +61,7 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
     const { title, excerpt } = payload;
     const { content, cover, assets } = await storeImages(api, payload, readAsset);
     const json = { title, excerpt, content, tags: await storeTags(api, payload.tags), featured_media: cover, status };
-    return { ...receipt(await api.commit('POST', `/posts/${id}`, Post, { json })), ...(assets && { assets }) };
+    return { ...receipt(await api.commit('POST', `/posts/${id}`, Post, { json })), assets };
   }
 
   return {
@@ -80,9 +80,8 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
       async find({ mark, images }, id) {
         const isOurs = ({ content }: z.infer<typeof Row>) => !!content?.raw.includes(mark);
         const post = await (id ? read(id) : firstRow(list(`status=any&search=${mark}`), isOurs));
-        // Only `release` knows where the images are, and repeating it changes nothing.
-        const settled = post?.status === 'publish' && images.length === 0;
-        return post && { id: post.id, receipt: settled ? receipt(post) : undefined };
+        if (post?.status !== 'publish') return post && { id: post.id };
+        return { id: post.id, receipt: { ...receipt(post), assets: await imageAddresses(api, images) } };
       },
     }),
 

@@ -3,6 +3,7 @@ import type { Clock } from '../../io/clock.ts';
 import { Failure, type FailureClass } from '../../io/failure.ts';
 import { isSuccess, NoAnswer, type Reply, type RequestOptions, refusal, replyJson, request } from '../../io/http.ts';
 import { MB } from '../../io/size.ts';
+import { paced } from './pace.ts';
 
 interface Service {
   name: string;
@@ -13,7 +14,7 @@ interface Service {
   fix: string;
   clock: Clock;
   /** The least time before a read and before a write, where the service counts them by the second. */
-  gaps?: { read: number; write: number };
+  gaps?: { read?: number; write: number };
   /** What a refusal means, where this service departs from the usual. */
   interpret?(reply: Reply): Meaning | undefined;
 }
@@ -29,7 +30,6 @@ type Options = Pick<RequestOptions, 'json' | 'body' | 'headers'>;
 /** One hosted service's HTTP API. */
 export class Api {
   readonly #service: Service;
-  readonly #turns = { read: Promise.resolve(-Infinity), write: Promise.resolve(-Infinity) };
 
   constructor(service: Service) {
     this.#service = service;
@@ -56,15 +56,17 @@ export class Api {
 
   /** Resolves with a 2xx reply, and throws any other as a `Refusal`. */
   async send(method: string, path: string, options: Options = {}): Promise<Reply> {
-    const { base, headers } = this.#service;
-    const reply = await this.#paced(method === 'GET' ? 'read' : 'write', () =>
+    const { base, headers, clock, gaps } = this.#service;
+    const call = () =>
       request(base + path, {
         ...options,
         method,
         headers: { accept: 'application/json', ...headers, ...options.headers },
         maxBytes: LARGEST_LISTING,
-      }),
-    );
+      });
+    const kind = method === 'GET' ? 'read' : 'write';
+    const gap = gaps?.[kind];
+    const reply = await (gap ? paced(clock, `${kind} ${base}`, gap, call) : call());
     if (isSuccess(reply)) return reply;
     throw this.#refusal(reply);
   }
@@ -79,20 +81,6 @@ export class Api {
       fix: meaning.fix ?? (failureClass === 'auth' ? fix : usualFix),
       retryAt: meaning.retryAt ?? usual.retryAt,
     });
-  }
-
-  /** The gap runs from the last reply, since the service may have counted that call at any moment before it. */
-  #paced(kind: 'read' | 'write', call: () => Promise<Reply>): Promise<Reply> {
-    const { clock, gaps } = this.#service;
-    if (!gaps) return call();
-    const reply = this.#turns[kind].then(async (last) => {
-      const wait = Math.min(gaps[kind], last + gaps[kind] - clock.now());
-      if (wait > 0) await clock.sleep(wait);
-      return call();
-    });
-    const now = () => clock.now();
-    this.#turns[kind] = reply.then(now, now);
-    return reply;
   }
 }
 

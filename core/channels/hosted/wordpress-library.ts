@@ -21,12 +21,22 @@ export async function storeImages(
   let cover: number | undefined;
   let assets: Record<string, string> | undefined;
   for (const image of post.images) {
-    const { id, source_url } = await storeImage(api, image, readAsset);
+    const { id, source_url } = (await findImage(api, image)) ?? (await upload(api, image, await readAsset(image.hash)));
     content = content.replaceAll(`"${placeholder(image)}"`, () => `"${source_url}"`);
     assets = { ...assets, [image.name]: source_url };
     if (image.cover) cover = id;
   }
   return { content, cover, assets };
+}
+
+/** Where the library serves each of these images that it has, by name. */
+export async function imageAddresses(api: Api, images: Image[]): Promise<Record<string, string> | undefined> {
+  let assets: Record<string, string> | undefined;
+  for (const image of images) {
+    const stored = await findImage(api, image);
+    if (stored) assets = { ...assets, [image.name]: stored.source_url };
+  }
+  return assets;
 }
 
 /** The ids of these tags, which is how a post must name them. Those that the site lacks are made. */
@@ -47,14 +57,19 @@ export async function storeTags(api: Api, names: string[]): Promise<number[]> {
 const TermExists = z.object({ code: z.literal('term_exists'), data: z.object({ term_id: z.int() }) });
 const Media = z.object({ id: z.int(), source_url: z.string() });
 
-/** The slug comes from the bytes, so a later attempt or an update finds the same upload. */
-async function storeImage(api: Api, { name, hash }: Image, readAsset: (hash: string) => Promise<Buffer>) {
-  const slug = `image-${hash.slice(0, 16)}`;
-  const [stored] = await api.get(`/media&slug=${slug}`, z.array(Media));
-  if (stored) return stored;
-  const extension = extname(name).toLowerCase();
+/** From the bytes, so that a later attempt or an update finds the same upload. */
+function slugOf({ hash }: Image): string {
+  return `image-${hash.slice(0, 16)}`;
+}
+
+async function findImage(api: Api, image: Image) {
+  return (await api.get(`/media&slug=${slugOf(image)}`, z.array(Media))).at(0);
+}
+
+async function upload(api: Api, image: Image, body: Buffer) {
+  const [slug, extension] = [slugOf(image), extname(image.name).toLowerCase()];
   return api.post(`/media&slug=${slug}`, Media, {
-    body: await readAsset(hash),
+    body,
     headers: {
       'content-type': `image/${SUBTYPES[extension] ?? extension.slice(1)}`,
       'content-disposition': `attachment; filename="${slug}${extension}"`,

@@ -1,0 +1,91 @@
+import { HOUR, iso, systemClock } from '../../../core/io/clock.ts';
+import { type Answer, type Call, graphemes, standIn } from './stand-in.ts';
+
+const TOKEN = 'mastodon-token-0123456789';
+
+interface Status {
+  id: string;
+  url: string;
+  text: string;
+  [field: string]: unknown;
+}
+
+export async function mastodonStandIn(clock = systemClock) {
+  const statuses: Status[] = [];
+  const keys = new Map<unknown, { id: string; expires: number }>();
+  let made = 100_000;
+
+  const tooLong: Answer = [422, { error: 'Validation failed: Text character limit of 500 exceeded' }];
+  const unauthorized: Answer = [401, { error: 'The access token is invalid' }];
+  const fits = (text: string) =>
+    graphemes(text.replace(/https?:\/\/[a-z\d.-]+\.[a-z]+[!-~]*[\w/]/g, 'x'.repeat(23))) <= 500;
+
+  /** A listing gives HTML, never the text that was sent. */
+  function view({ text, ...status }: Status) {
+    const escaped = text.replace(/[&<>']/g, (character) => `&#${character.charCodeAt(0)};`);
+    return { ...status, content: `<p>${escaped.replaceAll('\n\n', '</p><p>').replaceAll('\n', '<br />')}</p>` };
+  }
+
+  function add(fields: Partial<Status> = {}): Status {
+    const id = String(++made);
+    const url = `https://mastodon.example/@writer/${id}`;
+    const status = { id, url, text: 'Older', visibility: 'public', created_at: iso(clock.now()), ...fields };
+    statuses.push(status);
+    return status;
+  }
+
+  function withStatus(id: string | undefined, act: (status: Status) => Answer): Answer {
+    const status = statuses.find((it) => it.id === id);
+    return status ? act(status) : [404, { error: 'Record not found' }];
+  }
+
+  function create({ json: { status: text, ...fields }, headers: { 'idempotency-key': key } }: Call): Answer {
+    const first = key && keys.get(key);
+    if (first && first.expires > clock.now()) return withStatus(first.id, (status) => [200, view(status)]);
+    if (!text || !fits(text)) return tooLong;
+    const status = add({ text, ...fields });
+    keys.set(key, { id: status.id, expires: clock.now() + HOUR });
+    return [200, view(status)];
+  }
+
+  const service = await standIn({
+    clock,
+    refusal: () => tooLong,
+    rateLimit: (wait) => [429, { error: 'Too many requests' }, { 'x-ratelimit-reset': iso(clock.now() + wait) }],
+    expired: () => unauthorized,
+    guard: ({ headers }) => (headers.authorization === `Bearer ${TOKEN}` ? undefined : unauthorized),
+    routes: {
+      'GET /api/v2/instance': () => [200, { configuration: { statuses: { max_characters: 500 } } }],
+      'GET /api/v1/accounts/verify_credentials': () => [200, { id: '7', username: 'writer' }],
+      'GET /api/v1/accounts/7/statuses': ({ query }) => {
+        const older = statuses.filter(({ id }) => Number(id) < Number(query.get('max_id') ?? Infinity));
+        return [
+          200,
+          older
+            .toReversed()
+            .slice(0, Math.min(40, Number(query.get('limit') ?? 20)))
+            .map(view),
+        ];
+      },
+      'POST /api/v1/statuses': create,
+      'GET /api/v1/statuses/(\\d+)': ({ params: [id] }) => withStatus(id, (status) => [200, view(status)]),
+      'GET /api/v1/statuses/(\\d+)/source': ({ params: [id] }) => withStatus(id, ({ text }) => [200, { id, text }]),
+      'PUT /api/v1/statuses/(\\d+)': ({ params: [id], json }) =>
+        withStatus(id, (it) => (fits(json.status) ? [200, view(Object.assign(it, { text: json.status }))] : tooLong)),
+      'DELETE /api/v1/statuses/(\\d+)': ({ params: [id] }) =>
+        withStatus(id, (status) => {
+          statuses.splice(statuses.indexOf(status), 1);
+          return [200, view(status)];
+        }),
+    },
+  });
+
+  return {
+    ...service,
+    settings: { type: 'mastodon', base_url: service.url, token: TOKEN },
+    statuses,
+    keys,
+    add,
+    copies: () => statuses.map(({ text, url }) => ({ text, url })),
+  };
+}
