@@ -12,6 +12,8 @@ export const Item = z.object({
   url: z.string().optional(),
   /** When it was published, as an ISO time. */
   date: z.string().optional(),
+  /** The file that it came from, relative to the workspace. The images that it refers to start there. */
+  path: z.string().optional(),
   text: z.string(),
 });
 export type Item = z.infer<typeof Item>;
@@ -34,6 +36,13 @@ export interface Reading {
   cursor?: Json;
   /** What could not be read although the rest could: one file of many, say. */
   problems?: string[];
+}
+
+/** What the registry needs to know of one type of source. */
+export interface SourceType<Settings> {
+  /** What tells this source from others of its type. It is part of its evidence's identity, and holds no secret. */
+  label(settings: Settings): string;
+  open(settings: Settings, context: SourceContext): Source;
 }
 
 /** A source of metrics. */

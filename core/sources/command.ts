@@ -1,0 +1,53 @@
+import { basename } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import { command as commandLine, duration } from '../config/values.ts';
+import { Failure } from '../io/failure.ts';
+import { describeEnding, runProcess, succeeded } from '../io/process.ts';
+import { MB } from '../io/size.ts';
+import { decodeText } from '../io/text.ts';
+import { fingerprint } from './keys.ts';
+import { type Reading, type Source, type SourceContext, sourceSettings } from './source.ts';
+
+const Settings = z.strictObject({
+  type: z.literal('command').describe('What a program prints.'),
+  command: commandLine.describe('A line for the shell, or a program and its arguments. It runs in the workspace.'),
+  timeout: duration.prefault('1m').describe('How long it may take.'),
+  ...sourceSettings,
+});
+type Settings = z.infer<typeof Settings>;
+
+export const command = {
+  settings: Settings,
+  // Arguments may be secrets, so only a fingerprint of them shows.
+  label: (settings: Settings) => `${program(settings)}~${fingerprint([settings.command].flat().join(' '))}`,
+  open: (settings: Settings, context: SourceContext): Source => ({
+    own: false,
+    complete: false,
+    read: () => readOutput(settings, context),
+  }),
+};
+
+async function readOutput(settings: Settings, { root, signal }: SourceContext): Promise<Reading> {
+  const [{ plainText }, { splitItem }] = await Promise.all([
+    import('./documents/document.ts'),
+    import('./documents/split.ts'),
+  ]);
+  const name = program(settings);
+  const result = await runProcess(settings.command, {
+    cwd: root,
+    timeout: settings.timeout,
+    maxOutput: 20 * MB,
+    signal,
+  });
+  if (!succeeded(result)) throw new Failure('source-unavailable', `${name} ${describeEnding(result)}`);
+  const text = await plainText(Buffer.from(stripVTControlCharacters(await decodeText(result.stdout))));
+  if (text === undefined) throw new Failure('source-unavailable', `${name} printed something that is not text.`);
+  return { items: text ? splitItem({ key: 'output', title: settings.name ?? `Output of ${name}`, text }) : [] };
+}
+
+/** A line that opens by setting a variable, or with anything else but a name, is the shell's. */
+function program({ command }: Settings): string {
+  const [first = ''] = typeof command === 'string' ? command.trim().split(/\s/, 1) : command;
+  return /^[\p{L}\w ./~+-]+$/u.test(first) ? basename(first) : 'sh';
+}

@@ -1,0 +1,78 @@
+import { fingerprint, withDistinctKeys } from '../keys.ts';
+import type { Item } from '../source.ts';
+import { type Heading, headings } from './headings.ts';
+import { type Cutter, fits, ITEM_BYTES, PROSE, pieces } from './pieces.ts';
+
+/** A small item as it is, and a large one in parts. An edit leaves the keys and the text of the other parts alone. */
+export function splitItem(item: Item): Item[] {
+  if (fits(item.text)) return [item];
+  const isJson = /^\s*(\{\s*"|\[\s*["[{\d])/.test(item.text) && /[\]}]$/.test(item.text.trimEnd());
+  return withDistinctKeys(isJson ? parts(item, JSON_MEMBERS) : sections(item, 0));
+}
+
+/** As `splitItem` for a table with a row on each line. Every part begins with `header`, the text's first lines. */
+export function splitTable(item: Item, header: string): Item[] {
+  if (fits(item.text) || !fits(header, ITEM_BYTES / 2)) return splitItem(item);
+  return withDistinctKeys(parts({ ...item, text: item.text.slice(header.length) }, PROSE, header));
+}
+
+/** Sections are never joined, however short, since which were joined would change with every edit. */
+function sections(item: Item, above: number): Item[] {
+  if (fits(item.text)) return [item];
+  const all = [...headings(item.text)];
+  const level = all.reduce((top, { level }) => (level > above ? Math.min(top, level) : top), Number.POSITIVE_INFINITY);
+  const peers = all.filter((heading) => heading.level === level);
+  const [first] = peers;
+  if (!first) return parts(item, PROSE);
+  const opening = item.text.slice(0, first.start).trimEnd();
+  // A heading with nothing under it lives on in the titles of its sections.
+  const bare = !opening.slice(all[0]?.start === 0 ? all[0].end : 0).trim();
+  return [
+    ...(bare ? [] : parts({ ...item, text: opening }, PROSE)),
+    ...peers.flatMap((heading, index) => sections(section(item, heading, peers[index + 1]?.start), level)),
+  ];
+}
+
+function section(item: Item, { title, start }: Heading, end: number | undefined): Item {
+  return {
+    ...item,
+    key: `${item.key}#${title}`,
+    title: item.title && item.title !== title ? `${item.title} › ${title}` : title,
+    text: item.text.slice(start, end).trimEnd(),
+  };
+}
+
+/** A part is known by how it begins, since its number would change whenever one before it was divided. */
+function parts(item: Item, cutters: Cutter[], header = ''): Item[] {
+  return pieces(item.text, cutters, ITEM_BYTES - Buffer.byteLength(header))
+    .filter((text) => text.trim())
+    .map((text, index) => ({
+      ...item,
+      key: index === 0 ? item.key : `${item.key}@${fingerprint(text.slice(0, 80))}`,
+      text: header + text.trimEnd(),
+    }));
+}
+
+/** Cuts after the least nested commas. The text is never parsed, which would round long numbers and respell others. */
+function members(text: string): string[] {
+  let cuts: number[] = [];
+  let depth = 0;
+  let least = Number.POSITIVE_INFINITY;
+  let quoted = false;
+  for (const { 0: token, index } of text.matchAll(/\\.|["[\]{},]/g)) {
+    if (token === '"') quoted = !quoted;
+    else if (quoted) continue;
+    else if ('[{'.includes(token)) depth++;
+    else if (']}'.includes(token)) depth--;
+    else if (token === ',' && index < text.length - 1 && depth <= least) {
+      if (depth < least) [cuts, least] = [[], depth];
+      cuts.push(index + 1);
+    }
+  }
+  return [0, ...cuts].map((start, index) => text.slice(start, cuts[index]));
+}
+
+/** JSON Lines has a value on each line, and no indentation. */
+const values: Cutter = (text) => text.split(/(?<=[\]}]\n)(?=[[{])/);
+
+const JSON_MEMBERS = [values, members, members, members, members, ...PROSE];

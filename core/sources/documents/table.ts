@@ -1,0 +1,55 @@
+import { parse } from 'csv-parse/sync';
+
+/**
+ * A CSV or TSV file with a row on each line and bars between the cells, whatever it was saved with. Left between
+ * commas, the cells 12 and 345 would read as one figure. Gives nothing if the text is no table.
+ */
+export function readTable(saved: string): { header: string; text: string } | undefined {
+  const [declaration = '', declared] = /^"?sep=(.)"?\n/i.exec(saved) ?? [];
+  const content = saved.slice(declaration.length);
+  const rows = records(content, declared ?? likeliestDelimiter(content));
+  if (rows.length === 0) return undefined;
+  // Titles and notes above the header fill fewer cells than the rows below it.
+  const widths = rows.slice(0, SAMPLE_ROWS).map((row) => row.filter(Boolean).length);
+  const usual = median(widths);
+  const headerRows = widths.findIndex((width) => width >= Math.min(usual, Math.max(2, usual - 1))) + 1;
+  const lines = rows.map((row) => row.slice(0, row.findLastIndex(Boolean) + 1).join(' | '));
+  return { header: `${lines.slice(0, headerRows).join('\n')}\n`, text: lines.join('\n') };
+}
+
+const SAMPLE_ROWS = 50;
+
+/** The one that divides nearly every row alike. A tie goes against the comma, which is also found inside figures. */
+function likeliestDelimiter(content: string): string {
+  // Not even the header has a comma in a single column of figures such as 1,5.
+  const commas = /\D,|,\D/.test(content) ? [','] : [];
+  const scored = ['\t', ';', '|', ...commas].map((delimiter) => {
+    const widths = records(content, delimiter, SAMPLE_ROWS).map((row) => row.length);
+    const usual = median(widths);
+    return { delimiter, score: usual > 1 ? widths.filter((width) => width === usual).length / widths.length : 0 };
+  });
+  const [best] = scored.sort((a, b) => b.score - a.score);
+  // With one column there is no delimiter, and a comma belongs to its cell.
+  return best?.score ? best.delimiter : '\t';
+}
+
+function records(content: string, delimiter: string, to?: number): string[][] {
+  try {
+    return parse(content, {
+      delimiter,
+      to,
+      relax_quotes: true,
+      relax_column_count: true,
+      skip_empty_lines: true,
+      ltrim: true,
+    })
+      .map((row) => row.map((cell) => cell.replaceAll(/\s+/g, ' ').trim()))
+      .filter((row) => row.some(Boolean));
+  } catch {
+    return [];
+  }
+}
+
+function median(numbers: number[]): number {
+  return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? 0;
+}

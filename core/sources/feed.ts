@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { httpUrl } from '../config/values.ts';
+import { MINUTE } from '../io/clock.ts';
+import { classify } from '../io/failure.ts';
+import { MB } from '../io/size.ts';
+import { fingerprint } from './keys.ts';
+import { readPage } from './read-page.ts';
+import { type Item, type Reading, type Source, type SourceContext, sourceSettings } from './source.ts';
+import { addressLabel } from './web/address.ts';
+import { download } from './web/download.ts';
+
+const Settings = z.strictObject({
+  type: z.literal('feed').describe('The entries of an RSS, Atom or JSON feed.'),
+  url: httpUrl.describe("The feed's address."),
+  full_text: z.boolean().default(false).describe("Read each new entry's page, for a feed that gives only summaries."),
+  ...sourceSettings,
+});
+type Settings = z.infer<typeof Settings>;
+
+const Cursor = z.object({
+  /** A fingerprint of the address, since a named source keeps its cursor when that changes. */
+  feed: z.string(),
+  etag: z.string().nullable(),
+  modified: z.string().nullable(),
+  /** With `full_text`, fingerprints of the entries already given, whose pages need not be read again. */
+  given: z.array(z.string()),
+});
+type Cursor = z.infer<typeof Cursor>;
+
+export const feed = {
+  settings: Settings,
+  label: ({ url }: Settings) => addressLabel(url),
+  open: (settings: Settings, context: SourceContext): Source => ({
+    own: false,
+    complete: false,
+    read: (resume) => readFeed(settings, Cursor.safeParse(resume?.cursor).data, context),
+  }),
+};
+
+const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
+
+async function readFeed(settings: Settings, cursor: Cursor | undefined, { signal }: SourceContext): Promise<Reading> {
+  const feed = fingerprint(addressLabel(settings.url));
+  const last = cursor?.feed === feed ? cursor : undefined;
+  const headers = {
+    accept: ACCEPT,
+    'if-none-match': last?.etag ?? undefined,
+    'if-modified-since': last?.modified ?? undefined,
+  };
+  const reply = await download(settings.url, 'The feed was not read', {
+    headers,
+    maxBytes: 50 * MB,
+    timeout: MINUTE,
+    signal,
+  });
+  if (reply.status === 304) return { items: [], cursor: last };
+
+  const [{ parseFeed }, { splitItem }] = await Promise.all([
+    import('./feeds/parse.ts'),
+    import('./documents/split.ts'),
+  ]);
+  const { items, problems } = await parseFeed(reply);
+  const next = { feed, etag: reply.headers.etag ?? null, modified: reply.headers['last-modified'] ?? null, given: [] };
+  if (!settings.full_text) return { items: items.flatMap(splitItem), cursor: next, problems };
+
+  const mark = ({ key, text }: Item) => fingerprint(`${key}\n${text}`);
+  const given = new Set(last?.given);
+  const full = await withPages(
+    items.filter((item) => !given.has(mark(item))),
+    signal,
+  );
+  return {
+    items: full.flatMap(({ item }) => splitItem(item)),
+    cursor: { ...next, given: items.map(mark) },
+    problems: [...problems, ...full.flatMap(({ problem }) => problem ?? [])],
+  };
+}
+
+/** A first reading may bring years of entries. Those past this many keep the feed's own text. */
+const MOST_PAGES = 50;
+
+async function withPages(items: Item[], signal?: AbortSignal): Promise<{ item: Item; problem?: string }[]> {
+  const { default: pLimit } = await import('p-limit');
+  const newest = new Set(items.toSorted((a, b) => (b.date ?? '').localeCompare(a.date ?? '')).slice(0, MOST_PAGES));
+  return pLimit(4).map(items, async (item) => {
+    if (!item.url || !newest.has(item)) return { item };
+    try {
+      const { text } = await readPage(item.url, { untrusted: true, signal });
+      // A page with less than the feed gave is a paywall or a notice about cookies.
+      return { item: text.length > item.text.length ? { ...item, text } : item };
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      return { item, problem: `"${item.title ?? item.url}" has only the feed's text. ${classify(error).message}` };
+    }
+  });
+}

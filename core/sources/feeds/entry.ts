@@ -1,0 +1,52 @@
+import { classify } from '../../io/failure.ts';
+import { isoDate } from '../dates.ts';
+import { fingerprint } from '../keys.ts';
+import type { Item } from '../source.ts';
+import { readHtml } from '../web/html.ts';
+
+/** A title or a body. RSS has no way to say which of text and HTML it holds. */
+export interface Content {
+  value: string;
+  format: 'text' | 'html' | 'unstated';
+  /** Where its relative addresses start. */
+  base?: string;
+}
+
+/** What every format of feed comes down to. */
+export interface Entry {
+  id?: string;
+  title?: Content;
+  url?: string;
+  dates: (string | undefined)[];
+  /** The fullest first. */
+  bodies: (Content | undefined)[];
+}
+
+/** Every entry makes an item. One whose HTML cannot be read keeps its title and address, and comes with a problem. */
+export function entryItem({ id, title: heading, url, dates, bodies }: Entry): { item: Item; problem?: string } {
+  let title: string | undefined;
+  let text = '';
+  let problem: string | undefined;
+  try {
+    title = heading && textOf(heading, CLOSING_TAG).replaceAll(/\s+/g, ' ').slice(0, LONGEST_TITLE);
+    for (const body of bodies) text ||= body ? textOf(body, ANY_TAG) : '';
+  } catch (error) {
+    problem = `The text of "${title ?? url ?? id}" was not read: ${classify(error).message}.`;
+  }
+  const key = id || url || title || fingerprint(text);
+  const date = dates.map(isoDate).find(Boolean);
+  return { item: { key, title: title || undefined, url, date, text: text || title || url || '' }, problem };
+}
+
+const LONGEST_TITLE = 1000;
+
+/** Without one of these, angle brackets are the author's own: `Vec<T>`, or in a title `The <img> element`. */
+const CLOSING_TAG = /<\/[a-z][a-z\d]*>/i;
+const ANY_TAG = /<\/[a-z][a-z\d]*>|<(br|hr|p|li|img)[\s/>]/i;
+
+function textOf({ value, format, base }: Content, tag: RegExp): string {
+  if (format === 'text' || (format === 'unstated' && !/[<&]/.test(value))) return value.trim();
+  const isHtml = format === 'html' || tag.test(value);
+  const html = isHtml ? value : value.replaceAll('<', '&lt;').replaceAll('\n\n', '<p>').replaceAll('\n', '<br>');
+  return readHtml(html, base).text;
+}

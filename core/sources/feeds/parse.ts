@@ -1,0 +1,47 @@
+import { classify, Failure } from '../../io/failure.ts';
+import type { Reply } from '../../io/http.ts';
+import { decodeText } from '../../io/text.ts';
+import { withDistinctKeys } from '../keys.ts';
+import type { Item } from '../source.ts';
+import { webAddress, withoutSecrets } from '../web/address.ts';
+import { declaredCharset } from '../web/download.ts';
+import { entryItem } from './entry.ts';
+import { jsonEntries } from './json-feed.ts';
+import { xmlEntries } from './xml-feed.ts';
+
+const MOST_ENTRIES = 20_000;
+
+/** An item for each entry of the feed in `reply`, in document order. */
+export async function parseFeed(reply: Reply): Promise<{ items: Item[]; problems: string[] }> {
+  const text = (await decodeText(reply.body, declaredCharset(reply))).trim();
+  const address = withoutSecrets(reply.url);
+  const failure = (reason: string, fix?: string) =>
+    new Failure('source-unavailable', `The feed at ${new URL(address).host} was not read: ${reason}.`, { fix });
+  let entries: ReturnType<typeof xmlEntries>;
+  try {
+    entries = text.startsWith('{') ? jsonEntries(text, address, MOST_ENTRIES + 1) : xmlEntries(text, address);
+  } catch (error) {
+    if (!isPage(text)) throw failure(classify(error).message);
+  }
+  if (!entries && isPage(text)) throw failure('it is a web page', adviceForPage(text, address));
+  if (!entries) throw failure(text ? 'it is not RSS, Atom or JSON Feed' : 'it is empty');
+  if (entries.length > MOST_ENTRIES) throw failure(`it has more than ${MOST_ENTRIES} entries`);
+  const read = entries.map(entryItem);
+  return {
+    // Feeds grow at the top, so entries that share an id are numbered from the bottom.
+    items: withDistinctKeys(read.map(({ item }) => item).reverse()).reverse(),
+    problems: read.flatMap(({ problem }) => problem ?? []),
+  };
+}
+
+function isPage(text: string): boolean {
+  return /^<(!doctype html|html)/i.test(text);
+}
+
+function adviceForPage(html: string, address: string): string {
+  const link = html
+    .match(/<link\b[^<>]{0,500}>/gi)
+    ?.find((tag) => /application\/(rss\+xml|atom\+xml|feed\+json)/.test(tag));
+  const feed = webAddress(/href=["']?([^"'\s>]+)/i.exec(link ?? '')?.[1], address);
+  return feed ? `The page names its feed as ${feed}` : "Give the address of the site's feed, or use a page source.";
+}

@@ -1,0 +1,88 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { classify, errorCode, Failure } from '../io/failure.ts';
+import { formatSize, MB } from '../io/size.ts';
+import { type Item, type Reading, type Source, type SourceContext, sourceSettings } from './source.ts';
+
+const pattern = z.string().trim().min(1);
+
+const Settings = z.strictObject({
+  type: z.literal('files').describe('Notes, chapters and tables on this machine.'),
+  path: z
+    .union([pattern, z.array(pattern).min(1)], { error: 'expected a file, a folder, a glob, or a list of them' })
+    .describe('A file, a folder, a glob such as notes/**/*.md, or a list of them. A leading ! excludes.'),
+  ...sourceSettings,
+});
+type Settings = z.infer<typeof Settings>;
+
+export const files = {
+  settings: Settings,
+  label: ({ path }: Settings) => [path].flat().join(','),
+  open: ({ path }: Settings, context: SourceContext): Source => ({
+    own: true,
+    complete: true,
+    read: () => readFiles([path].flat(), context),
+  }),
+};
+
+const MOST_FILES = 50_000;
+const LARGEST_FILE = 20 * MB;
+const LARGEST_TOTAL = 200 * MB;
+
+async function readFiles(patterns: string[], { root, signal }: SourceContext): Promise<Reading> {
+  const [{ findFiles }, { documentItems }, { default: pLimit }] = await Promise.all([
+    import('./documents/find.ts'),
+    import('./documents/document.ts'),
+    import('p-limit'),
+  ]);
+  const { paths, missing } = await findFiles(patterns, root);
+  const absences = missing.map((path) => `${path} does not exist.`);
+  if (absences.length > 0 && paths.length === 0)
+    throw new Failure('config', absences.join(' '), {
+      fix: `Create it, or correct the path, which starts at ${root}.`,
+    });
+  if (paths.length > MOST_FILES) throw tooMuch(`${paths.length} files`, String(MOST_FILES));
+
+  const limit = pLimit(16);
+  const found = await limit.map(paths, async (path) => ({ path, ...(await measure(resolve(root, path))) }));
+  const total = found.reduce((sum, { size = 0 }) => sum + size, 0);
+  if (total > LARGEST_TOTAL) throw tooMuch(formatSize(total), formatSize(LARGEST_TOTAL));
+
+  const results = await limit.map(found, async ({ path, obstacle }): Promise<{ items: Item[]; problem?: string }> => {
+    signal?.throwIfAborted();
+    const skipped = (reason: string) => ({ items: [], problem: `${path} was not read: ${reason}.` });
+    if (obstacle) return skipped(obstacle);
+    try {
+      return { items: await documentItems(path, await readFile(resolve(root, path))) };
+    } catch (error) {
+      return skipped(cause(error));
+    }
+  });
+  return {
+    items: results.flatMap(({ items }) => items),
+    problems: [...absences, ...results.flatMap(({ problem }) => problem ?? [])],
+  };
+}
+
+async function measure(path: string): Promise<{ size?: number; obstacle?: string }> {
+  try {
+    const stats = await stat(path);
+    // Reading a pipe or a device might never end.
+    if (!stats.isFile()) return { obstacle: 'it is not a regular file' };
+    if (stats.size <= LARGEST_FILE) return { size: stats.size };
+    return { obstacle: `it is ${formatSize(stats.size)}, and the limit is ${formatSize(LARGEST_FILE)}` };
+  } catch (error) {
+    return { obstacle: cause(error) };
+  }
+}
+
+function cause(error: unknown): string {
+  return errorCode(error) === 'EACCES' ? 'permission was denied' : classify(error).message;
+}
+
+function tooMuch(amount: string, limit: string): Failure {
+  return new Failure('config', `The path matches ${amount}, and the limit is ${limit}.`, {
+    fix: 'Narrow the path, or divide it between several sources.',
+  });
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { baseUrl, secret } from '../config/values.ts';
+import { type Listing, MOST_PAGES, PAGE, readListing } from './github/listing.ts';
+import { commitPage, releasePage } from './github/pages.ts';
+import { fingerprint } from './keys.ts';
+import { type Item, type Reading, type Source, type SourceContext, sourceSettings } from './source.ts';
+
+const Settings = z
+  .strictObject({
+    type: z.literal('github').describe('The releases or commits of a repository on GitHub, from now on.'),
+    repo: z
+      .string()
+      .overwrite((repo) => repo.trim().replace(/^(https:\/\/)?github\.com\/|(\.git)?\/?$/g, ''))
+      .regex(/^[\w-]+\/[\w.-]+$/, 'expected owner/name')
+      .describe('The repository, as owner/name.'),
+    releases: z.boolean().default(true).describe('Read the releases. Drafts never are.'),
+    commits: z.boolean().default(false).describe('Read the commits, merges aside.'),
+    branch: z.string().min(1).optional().describe("Whose commits to read. Default: the repository's own default."),
+    token: secret.optional().describe('For a private repository, or more than 60 requests an hour.'),
+    base_url: baseUrl.default('https://api.github.com').describe('The root of the API.'),
+    ...sourceSettings,
+  })
+  .refine(({ releases, commits }) => releases || commits, {
+    path: ['releases'],
+    error: 'expected releases or commits to be true',
+  });
+type Settings = z.infer<typeof Settings>;
+
+/** How far one listing has been read. */
+const Place = z.object({ since: z.number(), etag: z.string().nullable(), known: z.array(z.string()) });
+type Place = z.infer<typeof Place>;
+
+/** By a fingerprint of the listing's address, so that another repository or branch starts from now too. */
+const Cursor = z.record(z.string(), Place).catch({});
+
+export const github = {
+  settings: Settings,
+  label: ({ repo, branch }: Settings) => (branch ? `${repo}@${branch}` : repo),
+  open: (settings: Settings, context: SourceContext): Source => ({
+    own: false,
+    complete: false,
+    read: (resume) => readRepository(settings, resume && Cursor.parse(resume.cursor), context),
+  }),
+};
+
+async function readRepository(
+  settings: Settings,
+  cursor: Record<string, Place> | undefined,
+  context: SourceContext,
+): Promise<Reading> {
+  const { splitItem } = await import('./documents/split.ts');
+  const items: Item[] = [];
+  const places: Record<string, Place> = {};
+  const problems: string[] = [];
+  for (const listing of listings(settings)) {
+    const id = fingerprint(listing.url);
+    const last = cursor?.[id];
+    const since = last?.since ?? context.clock.now();
+    const known = new Set(last?.known);
+    const enough = (page: Item[]) => cursor !== undefined && (!last || page.some(({ key }) => known.has(key)));
+    const { found, etag, more } = await readListing(listing, { etag: last?.etag, enough }, settings, context);
+    // A commit's date is not that of its push, so whatever has appeared among the known ones is new too.
+    const oldestKnown = last?.known.length === 0 ? found.length : found.findLastIndex(({ key }) => known.has(key));
+    const isNew = ({ key, date = '' }: Item, index: number) =>
+      !known.has(key) && (index < oldestKnown || Date.parse(date) >= since);
+    items.push(...(cursor ? found.filter(isNew) : found));
+    places[id] = {
+      since,
+      etag,
+      known: [...new Set([...found.map(({ key }) => key), ...known])].slice(0, MOST_PAGES * PAGE),
+    };
+    if (more && cursor) problems.push(`Only the newest ${found.length} ${listing.name} were read.`);
+  }
+  return { items: items.flatMap(splitItem), cursor: places, problems };
+}
+
+function listings({ repo, releases, commits, branch, base_url }: Settings): Listing[] {
+  const url = (name: string) => `${base_url}/repos/${repo}/${name}?per_page=${PAGE}`;
+  const onBranch = branch ? `&sha=${encodeURIComponent(branch)}` : '';
+  return [
+    ...(releases ? [{ name: 'releases', url: url('releases'), page: releasePage(repo) }] : []),
+    ...(commits ? [{ name: 'commits', url: url('commits') + onBranch, page: commitPage }] : []),
+  ];
+}

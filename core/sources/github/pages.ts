@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { isoDate } from '../dates.ts';
+import type { Item } from '../source.ts';
+
+const Release = z.object({
+  tag_name: z.string(),
+  name: z.string().nullish(),
+  body: z.string().nullish(),
+  html_url: z.string(),
+  draft: z.boolean().default(false),
+  prerelease: z.boolean().default(false),
+  published_at: z.string().nullish(),
+});
+
+export function releasePage(repo: string): z.ZodType<Item[]> {
+  const item = ({ tag_name, name, body, html_url, prerelease, published_at }: z.infer<typeof Release>): Item => {
+    const kind = prerelease ? 'Pre-release' : 'Release';
+    return {
+      key: `${kind.toLowerCase()}/${tag_name}`,
+      title: name?.trim() || tag_name,
+      url: html_url,
+      date: isoDate(published_at ?? undefined),
+      text: `${kind} ${tag_name} of ${repo}\n\n${body ?? ''}`.replaceAll('\r\n', '\n').trim(),
+    };
+  };
+  // A token that may push sees drafts too.
+  return z.array(Release).transform((releases) => releases.filter(({ draft }) => !draft).map(item));
+}
+
+const signature = z.object({ date: z.string().optional() }).nullish();
+
+const Commit = z.object({
+  sha: z.string(),
+  html_url: z.string(),
+  parents: z.array(z.unknown()).default([]),
+  commit: z.object({ message: z.string(), committer: signature, author: signature }),
+});
+
+export const commitPage = z.array(Commit).transform((commits) =>
+  commits
+    .filter(({ parents }) => parents.length < 2)
+    .map(({ sha, html_url, commit }) => {
+      const text = commit.message.replaceAll('\r\n', '\n').trim();
+      const date = isoDate(commit.committer?.date ?? commit.author?.date);
+      return { key: sha, title: text.split('\n', 1)[0], url: html_url, date, text };
+    }),
+);

@@ -1,0 +1,36 @@
+import { type Handler, Parser, type ParserOptions } from 'htmlparser2';
+import { Failure } from '../../io/failure.ts';
+
+export interface Extent {
+  elements: number;
+  depth: number;
+}
+
+/** The parser's work for each tag grows with the depth. This is also libxml2's limit. */
+const DEEPEST = 256;
+const MOST_ELEMENTS = 1_000_000;
+
+/**
+ * Streams HTML or XML past `handler`, forgiving what browsers forgive. Entities that a document defines for itself
+ * are never expanded, and nothing that it refers to is loaded.
+ */
+export function scanMarkup(markup: string, options: ParserOptions, handler: Partial<Handler>): Extent {
+  const extent = { elements: 0, depth: 0 };
+  let depth = 0;
+  const bounded: Partial<Handler> = {
+    ...handler,
+    onopentag(name, attributes, implied) {
+      extent.depth = Math.max(extent.depth, ++depth);
+      if (depth > DEEPEST) throw new Failure('rejected', `its elements nest more than ${DEEPEST} deep`);
+      if (++extent.elements > MOST_ELEMENTS)
+        throw new Failure('rejected', `it has more than ${MOST_ELEMENTS} elements`);
+      handler.onopentag?.(name, attributes, implied);
+    },
+    onclosetag(name, implied) {
+      depth--;
+      handler.onclosetag?.(name, implied);
+    },
+  };
+  new Parser(bounded, { recognizeCDATA: true, recognizeSelfClosing: true, ...options }).end(markup);
+  return extent;
+}

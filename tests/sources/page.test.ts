@@ -1,0 +1,53 @@
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
+import { PrivateAddress } from '../../core/io/http.ts';
+import { readPage } from '../../core/sources/read-page.ts';
+import { serve } from '../support/server.ts';
+import { source } from './reading.ts';
+
+const serving = (body, type = 'text/html', status = 200) =>
+  serve((_, response) => response.writeHead(status, { 'content-type': type }).end(body));
+const read = async (...reply) => readPage((await serving(...reply)).url, { untrusted: false });
+
+test('gives the article with its links, and not what surrounds it', async () => {
+  const paragraph = `<p>${'The migration took 14 hours, and nobody noticed. '.repeat(8)}<a href="/data">Data</a></p>`;
+  const server = await serving(`<!doctype html><html><head><title>How we moved the database</title></head><body>
+    <div class="sidebar"><a href="/buy">Subscribe</a></div><article>${paragraph.repeat(3)}</article>
+    <div class="comments">First!</div></body></html>`);
+  const { items } = await source({
+    type: 'page',
+    url: `${server.url.replace('//', '//me:pw@')}/post?id=1&token=t`,
+  }).read();
+  expect(items).toMatchObject([{ title: 'How we moved the database', url: `${server.url}/post?id=1` }]);
+  expect(items[0].text).toContain(`nobody noticed. [Data](${server.url}/data)`);
+  expect(items[0].text).not.toMatch(/Subscribe|First!/);
+});
+
+test('a fragment, and a page too deep to weigh, are given whole', async () => {
+  expect((await read('<h1>Status</h1>99.9% up')).text).toBe('# Status\n\n99.9% up');
+  expect((await read(`<html><body>${'<div>'.repeat(200)}deep`)).text).toBe('deep');
+});
+
+test("the page's own charset counts", async () => {
+  expect((await read(iconv.encode('<meta charset="windows-1251"><p>Привет', 'windows-1251'))).text).toBe('Привет');
+});
+
+test('text, Markdown and JSON stay as they are', async () => {
+  expect(await read('# Notes\r\n\r\nVec<T>', 'text/markdown')).toMatchObject({
+    title: 'Notes',
+    text: '# Notes\n\nVec<T>',
+  });
+  expect((await read('{"a": 1.50}', 'application/json')).text).toBe('{"a": 1.50}');
+});
+
+test('an error page, a PDF and a page without text are never evidence', async () => {
+  await expect(read('<title>Gone</title>', 'text/html', 404)).rejects.toThrow('answered 404: Gone');
+  await expect(read('%PDF-1.7', 'application/pdf')).rejects.toThrow('it is application/pdf, not text');
+  await expect(read('<html><body><script>go()</script></body></html>')).rejects.toThrow('may need JavaScript');
+});
+
+test("a model's address on loopback is not fetched", async () => {
+  const server = await serving('private');
+  await expect(readPage(server.url, { untrusted: true })).rejects.toBeInstanceOf(PrivateAddress);
+  expect(server.requests).toEqual([]);
+});
