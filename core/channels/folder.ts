@@ -28,7 +28,7 @@ export function folderChannel(settings: z.output<typeof folderSettings>, { root 
     payload: Page,
     render: (post) => renderPage(post, settings, settings.citations),
     address: (page) => address(candidates(page)[0]),
-    publish: async (page, attempt) => receipt(await oneAtATime(() => site.add(page, attempt))),
+    publish: async (page, attempt) => receipt(await site.add(page, attempt)),
     async reconcile(_, { memo }) {
       const placement = Placement.safeParse(memo).data;
       const holding = placement && (await site.holding(placement));
@@ -43,15 +43,6 @@ export function folderChannel(settings: z.output<typeof folderSettings>, { root 
       return `Can write posts such as ${file}.`;
     },
   };
-}
-
-let last: Promise<unknown> = Promise.resolve();
-
-/** Domains can share a folder, and two that looked at once would both find a name free. */
-function oneAtATime<Result>(work: () => Promise<Result>): Promise<Result> {
-  const result = last.then(work);
-  last = result.catch(() => {});
-  return result;
 }
 
 async function assertWritable(folder: string): Promise<void> {

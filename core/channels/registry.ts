@@ -1,13 +1,31 @@
 import { z } from 'zod';
+import { blueskyChannel, blueskySettings } from './bluesky.ts';
 import type { Channel, ChannelContext } from './channel.ts';
 import { commandChannel, commandSettings } from './command.ts';
+import { devtoChannel, devtoSettings } from './devto.ts';
 import { folderChannel, folderSettings } from './folder.ts';
+import { gitChannel, gitSettings } from './git.ts';
+import { mastodonChannel, mastodonSettings } from './mastodon.ts';
+import { qiitaChannel, qiitaSettings } from './qiita.ts';
+import { tabnewsChannel, tabnewsSettings } from './tabnews.ts';
+import { telegramChannel, telegramSettings } from './telegram.ts';
 import { webhookChannel, webhookSettings } from './webhook.ts';
+import { wordpressChannel, wordpressSettings } from './wordpress.ts';
+import { zennChannel, zennSettings } from './zenn.ts';
 
 const TYPES = {
   folder: { settings: folderSettings, open: folderChannel },
   webhook: { settings: webhookSettings, open: webhookChannel },
   command: { settings: commandSettings, open: commandChannel },
+  git: { settings: gitSettings, open: gitChannel },
+  zenn: { settings: zennSettings, open: zennChannel },
+  devto: { settings: devtoSettings, open: devtoChannel },
+  qiita: { settings: qiitaSettings, open: qiitaChannel },
+  tabnews: { settings: tabnewsSettings, open: tabnewsChannel },
+  wordpress: { settings: wordpressSettings, open: wordpressChannel },
+  bluesky: { settings: blueskySettings, open: blueskyChannel },
+  mastodon: { settings: mastodonSettings, open: mastodonChannel },
+  telegram: { settings: telegramSettings, open: telegramChannel },
 };
 
 // The union asks for proof that it has a first member.

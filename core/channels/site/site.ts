@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { readFile, rm, rmdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { errorCode, Failure } from '../../io/failure.ts';
 import { writeAtomically } from '../../io/files.ts';
 import { sha256 } from '../../io/hash.ts';
 import type { Attempt } from '../channel.ts';
 import { escapeTemplates, type Templates } from '../render/templates.ts';
+import { createFile } from './create-file.ts';
 import { templatesOver } from './engine.ts';
 import { ownerOf } from './front-matter.ts';
 import type { Page } from './page.ts';
@@ -34,10 +35,7 @@ export class Site {
       if (ownerOf((await this.read(candidate.file)) ?? '') === page.id) return placement;
       if (!(await this.#isFree(candidate, earlier))) continue;
       await attempt.remember(placement);
-      await this.#writeAssets(candidate, attempt);
-      if (existsSync(resolve(this.#root, candidate.file))) continue;
-      await this.write(candidate.file, text);
-      return placement;
+      if (await this.#create(candidate, text, attempt)) return placement;
     }
     throw new Failure('rejected', `Every name for ${candidates(page)[0].file} is taken by another file.`);
   }
@@ -48,7 +46,7 @@ export class Site {
     const after = placementOf(placed, text);
     const holdings = [await this.holding(before), await this.holding(after)];
     if (!holdings.includes('ours')) throw notOurs(before);
-    await this.#writeAssets(placed, attempt);
+    for (const { file, hash } of placed.assets) await this.write(file, await attempt.readAsset(hash));
     await this.write(placed.file, text);
     await this.#delete(filesOf(before).filter((file) => !filesOf(after).includes(file)));
     return after;
@@ -78,15 +76,16 @@ export class Site {
     }
   }
 
-  async write(file: string, content: string | Buffer): Promise<void> {
-    const path = resolve(this.#root, file);
-    await mkdir(dirname(path), { recursive: true }).catch((error) => {
-      if (errorCode(error) !== 'ENOTDIR' && errorCode(error) !== 'EEXIST') throw error;
-      throw new Failure('config', `${dirname(file)} cannot be a folder, because a file is in the way.`, {
-        fix: "Correct the channel's path.",
-      });
-    });
-    await writeAtomically(path, content);
+  write(file: string, content: string | Buffer): Promise<void> {
+    return writeAtomically(resolve(this.#root, file), content);
+  }
+
+  /** False if another writer took a name first. The post's own file comes last, so that its images are there. */
+  async #create({ file, assets }: Page, text: string, attempt: Attempt): Promise<boolean> {
+    for (const asset of assets) {
+      if (!(await createFile(resolve(this.#root, asset.file), await attempt.readAsset(asset.hash)))) return false;
+    }
+    return createFile(resolve(this.#root, file), Buffer.from(text));
   }
 
   async #textOf({ file, frontMatter, body, footer }: Page): Promise<string> {
@@ -101,10 +100,6 @@ export class Site {
     const files = [page.file, ...page.assets.map(({ file }) => file).filter((file) => !left.includes(file))];
     if (files.some((file) => existsSync(resolve(this.#root, file)))) return false;
     return (await glob(page.rivals, { cwd: this.#root, expandDirectories: false })).length === 0;
-  }
-
-  async #writeAssets({ assets }: Page, attempt: Attempt): Promise<void> {
-    for (const { file, hash } of assets) await this.write(file, await attempt.readAsset(hash));
   }
 
   async #delete(files: string[]): Promise<void> {

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { baseUrl } from '../config/values.ts';
+import { iso } from '../io/clock.ts';
+import { isSuccess, refusal, replyJson, request } from '../io/http.ts';
+import { Counts } from '../metrics/sample.ts';
+import { type Channel, type ChannelContext, channelSettings, type Outgoing } from './channel.ts';
+import { toLine } from './render/line.ts';
+import { byPush, pushed } from './repository/delivery.ts';
+import { Repository, repositorySettings } from './repository/repository.ts';
+import { frontMatter } from './site/front-matter.ts';
+import { type Layout, layoutSettings } from './site/layout.ts';
+import { Page, renderPage } from './site/page.ts';
+import { Placement } from './site/placement.ts';
+import { notOurs, type Site } from './site/site.ts';
+
+const OWN_KEYS = ['title', 'emoji', 'type', 'topics', 'published', 'publication_name'];
+
+export const zennSettings = z.strictObject({
+  type: z.literal('zenn').describe('Commits articles to the repository that is linked to Zenn.'),
+  ...channelSettings,
+  ...repositorySettings,
+  username: z
+    .string()
+    .regex(/^[\w-]+$/, 'expected a Zenn user name, without the @')
+    .describe("The account's name on Zenn, which is part of each address."),
+  publication: z
+    .string()
+    .regex(/^[a-z0-9_]{2,15}$/, 'expected 2 to 15 lower-case letters, digits or underscores')
+    .optional()
+    .describe('The Publication that articles belong to.'),
+  emoji: z
+    .emoji('expected one emoji')
+    .refine(
+      (text) => [...new Intl.Segmenter().segment(text)].length === 1 && !/^[\d#*]$/.test(text),
+      'expected one emoji',
+    )
+    .default('📝')
+    .describe("Each article's emoji."),
+  article_type: z.enum(['tech', 'idea']).default('tech').describe("Zenn's category for each article."),
+  front_matter: frontMatter
+    .refine(
+      (map) => !OWN_KEYS.some((key) => key in map),
+      `expected none of ${OWN_KEYS.join(', ')}: the channel sets them`,
+    )
+    .optional()
+    .describe('More front matter, whose values are templates.'),
+  footer: layoutSettings.footer,
+  base_url: baseUrl.default('https://zenn.dev').describe("The root of Zenn's site."),
+});
+type Settings = z.output<typeof zennSettings>;
+
+export function zennChannel(settings: Settings, context: ChannelContext): Channel<Page> {
+  const repository = new Repository({ ...settings, templates: 'none' }, context);
+  return {
+    format: 'article',
+    limits: [
+      { field: 'title', max: 70, unit: 'characters (an emoji counts as two)', count: ({ title }) => title.length },
+    ],
+    account: [settings.repo],
+    metrics: ['reactions', 'bookmarks', 'comments'],
+    payload: Page,
+    render: (post) => renderArticle(post, settings),
+    address: ({ url }) => url,
+    ...byPush(repository),
+    async unpublish({ detail }) {
+      const placement = Placement.parse(detail);
+      await pushed(await repository.withdraw(placement, (site) => hide(placement, site)));
+    },
+    async measure(refs) {
+      const listed = (await listArticles(settings, context)).filter(({ slug }) => refs.includes(fileOf(slug)));
+      return new Map(listed.map((article) => [fileOf(article.slug), countsOf(article)]));
+    },
+    history: async () =>
+      (await listArticles(settings, context)).map(({ slug, title, path, published_at }) => ({
+        ref: fileOf(slug),
+        title,
+        url: settings.base_url + (path ?? `/${settings.username}/articles/${slug}`),
+        publishedAt: iso(Date.parse(published_at)),
+      })),
+  };
+}
+
+/** A slug has 12 to 50 characters and is unique among all of Zenn's users, so the post's own suffix always stays. */
+async function renderArticle(post: Outgoing, settings: Settings): Promise<Page> {
+  const slug = post.slug.slice(0, 39).replace(/-$/, '');
+  const page = await renderPage({ ...post, slug, tags: topicsOf(post.tags) }, layoutOf(settings), settings.citations);
+  return { ...page, preferredSlug: page.slug, assets: page.assets.map((asset) => ({ ...asset, url: undefined })) };
+}
+
+function layoutOf({ base_url, username, publication, emoji, article_type, front_matter, footer }: Settings): Layout {
+  const own = { title: '{title}', emoji, type: article_type, topics: '{tags}', published: true };
+  return {
+    path: fileOf('{slug}'),
+    url: `${base_url}/${publication ?? username}/articles/{slug}`,
+    front_matter: { ...own, ...(publication && { publication_name: publication }), ...front_matter },
+    footer,
+    // Zenn serves these from an address of its own choosing, which cross-posts cannot be told.
+    assets: { path: 'images/{slug}', url: '/images/{slug}' },
+  };
+}
+
+function fileOf(slug: string): string {
+  return `articles/${slug}.md`;
+}
+
+/** At most five, of at most 18 UTF-16 units, with no spaces or ASCII symbols. One that is too long is left out. */
+function topicsOf(tags: string[]): string[] {
+  const topics = tags.map((tag) =>
+    toLine(tag)
+      .normalize('NFKC')
+      .toLowerCase()
+      .replaceAll('++', 'pp')
+      .replace(/(?<=\w)#$/, 'sharp')
+      .replace(/^\.net/, 'dotnet')
+      .replaceAll(/[^\p{L}\p{M}\p{N}]/gu, ''),
+  );
+  return [...new Set(topics)].filter((topic) => topic.length > 0 && topic.length <= 18).slice(0, 5);
+}
+
+/** Deleting the file would leave the article up. */
+async function hide(placement: Placement, site: Site): Promise<void> {
+  if ((await site.holding(placement)) !== 'ours') throw notOurs(placement);
+  const text = (await site.read(placement.file)) ?? '';
+  await site.write(placement.file, text.replace(/^published:.*/m, 'published: false'));
+}
+
+const count = z.number().nullish();
+const Article = z.object({
+  slug: z.string(),
+  title: z.string(),
+  path: z.string().nullish(),
+  published_at: z.iso.datetime({ offset: true }),
+  liked_count: count,
+  bookmarked_count: count,
+  comments_count: count,
+});
+type Article = z.infer<typeof Article>;
+const Listing = z.object({ articles: z.array(Article), next_page: z.int().nullish() });
+
+const MOST_PAGES = 100;
+
+/** From the listing that Zenn's own pages use, which it does not document. */
+async function listArticles({ base_url, username }: Settings, { clock }: ChannelContext): Promise<Article[]> {
+  const articles: Article[] = [];
+  for (let page = 1; page <= MOST_PAGES; page++) {
+    const reply = await request(`${base_url}/api/articles?username=${username}&order=latest&page=${page}`);
+    if (!isSuccess(reply)) throw refusal(reply, `Zenn's articles by ${username}`, clock);
+    const listing = replyJson(reply, Listing);
+    articles.push(...listing.articles);
+    if (!listing.next_page) break;
+  }
+  return articles;
+}
+
+function countsOf({ liked_count, bookmarked_count, comments_count }: Article): Counts {
+  const counts = Object.entries({ reactions: liked_count, bookmarks: bookmarked_count, comments: comments_count });
+  return Counts.parse(Object.fromEntries(counts.filter(([, value]) => typeof value === 'number')));
+}
