@@ -45,7 +45,9 @@ export function commandChannel(settings: Settings, { root }: ChannelContext): Ch
     const { ending } = result;
     const message = `The channel's command ${describeEnding(result)}`;
     if (ending.kind === 'not-started') throw new Failure('config', message, { fix: MISSING });
-    throw new Failure((ending.kind === 'exited' && REFUSALS[ending.code]) || 'unknown-outcome', message);
+    const refused = ending.kind === 'exited' ? REFUSALS[ending.code] : undefined;
+    const fix = refused === 'auth' ? 'Renew the credentials that the command uses.' : undefined;
+    throw new Failure(refused ?? 'unknown-outcome', message, { fix });
   }
 
   return {

@@ -23,7 +23,7 @@ describe('ordinary text comes out as written', () => {
     '# Title\n\n* one\n* two\n\n1) first\n\nSetext\n---\n\n> quoted  \n> line',
     '| a | b |\n|---|--:|\n| `x \\| y` | 2 |',
     '```tsx title="a.tsx"\nimport x from "y";\n<A style={{ b: c[E1] }} /> // @name\n```',
-    'Use `Vec<T>` and `a[E1]`.\n\n    indented code\n\nerror[E0308] at https://medium.com/@a/b_c?d=1&e=2',
+    'Use `Vec<T>` and `a[E1]`.\n\n    indented code\n\nerror[E0308] at [E3 2019], https://medium.com/@a/b_c?d=1&e=2',
     '**重要**：「設定」は＜必須＞です。～１００％～、C#も。',
     '[docs](https://example.com/a_(b) "Title"), <https://example.com>, [rel](/about), [ref][r]\n\n[r]: https://example.com',
     'A note[^1].\n\n[^1]: Its text.\n\n---\n\n- [x] done',
@@ -37,7 +37,7 @@ describe('citations', () => {
     ['A [E2][E1] b [E2].', 'A [[1]](two)[[2]](one) b [[1]](two).', 'A b.'],
     ['A [E1, E3, E2]', 'A [[1]](one)[[2]](two)', 'A'],
     ['A [E1-E3]', 'A [[1]](one)[[2]](two)', 'A'],
-    ['速い［Ｅ１］。安い【E2、E3】。', '速い[[1]](one)。安い[[2]](two)。', '速い。安い。'],
+    ['速い［Ｅ１］。安い【E2、E3】〔E3〕。', '速い[[1]](one)。安い[[2]](two)。', '速い。安い。'],
     ['Wow![E1]', 'Wow! [[1]](one)', 'Wow!'],
     ['See https://a.example/b[E1]', 'See https://a.example/b [[1]](one)', 'See https://a.example/b'],
     ['[a [E1]](https://a.example)', '[a](https://a.example)', '[a](https://a.example)'],
@@ -62,6 +62,7 @@ describe('citations', () => {
 describe("a draft's text stays text", () => {
   test.each([
     ['<script>alert(1)</script>', {}, '&lt;script>alert(1)&lt;/script>'],
+    ['`a\n<script>b</script>`', {}, '` a <script>b</script> `'],
     ['<[E3]script>', {}, '&lt;script>'],
     ['https://a.example/\\<b>', {}, 'https://a.example/&lt;b>'],
     ['[a](javascript:alert(1)) ![b](data:image/png;base64,AA) [c](JAVA&#9;SCRIPT:x)', {}, 'a b c'],

@@ -1,10 +1,10 @@
-import type { Code, RootContent } from 'mdast';
+import type { Code, InlineCode, RootContent } from 'mdast';
 import { type Edit, followsAddress, type Source, spanOf, walk } from './source.ts';
 
 /** Makes code read as code in every dialect: what one parser took for prose, it would run. */
 export function doubtfulCode({ text, tree, mdx }: Source): Edit[] {
   const edits = [...walk(tree)].flatMap(({ node, start, end }) => {
-    if (node.type === 'inlineCode') return followsAddress(text, start) ? [{ start, end: start, text: ' ' }] : [];
+    if (node.type === 'inlineCode') return doubtfulSpan(node, text);
     if (node.type !== 'code') return [];
     const [, fence, info = ''] = /^(`{3,}|~{3,})(.*)/.exec(text.slice(start, end)) ?? [];
     if (!fence) return /[<{`]|^(im|ex)port/m.test(node.value) ? [fenced(node, text)] : [];
@@ -14,6 +14,15 @@ export function doubtfulCode({ text, tree, mdx }: Source): Edit[] {
     return markup < 0 ? [] : [{ start: infoStart + markup, end: infoStart + info.length, text: '' }];
   });
   return [...edits, ...closingFence(text, tree.children.at(-1), mdx)];
+}
+
+function doubtfulSpan(node: InlineCode, text: string): Edit[] {
+  const { start, end } = spanOf(node);
+  if (followsAddress(text, start)) return [{ start, end: start, text: ' ' }];
+  // A line that begins with a tag or a brace ends the paragraph, and the span with it.
+  if (!/\n\s*[<{]/.test(node.value)) return [];
+  const [ticks = ''] = /^`+/.exec(text.slice(start, end)) ?? [];
+  return [{ start, end, text: `${ticks} ${node.value.replaceAll('\n', ' ')} ${ticks}` }];
 }
 
 /** Indented code as a fenced block, inside the same quotes and list items. */

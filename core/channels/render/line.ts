@@ -1,6 +1,6 @@
 const LABEL = '[EＥ][1-9１-９][0-9０-９]{0,4}';
-const MORE = '[ 　]*[-–—~〜,;，、；・ ][ 　]*[EＥ]?[0-9０-９]{1,5}';
-const GROUP = String.raw`\\?[[［【]\^?[ 　]*${LABEL}(?:${MORE})*[ 　]*\\?[\]］】]`;
+const MORE = '(?:[ 　]*[-–—~〜,;，、；・][ 　]*[EＥ]?|[ 　]+[EＥ])[0-9０-９]{1,5}';
+const GROUP = String.raw`\\?[[［【〔]\^?[ 　]*${LABEL}(?:${MORE})*[ 　]*\\?[\]］】〕]`;
 
 /** A run of citations, such as `[E1][E2]`, `[E1, E2]` or `【Ｅ１】`, with the space before it. */
 export const CITATIONS = new RegExp(`[ \\t　]{0,8}${GROUP}(?:[,、]?[ 　]?${GROUP})*`, 'g');

@@ -1,4 +1,7 @@
-import type { Attempt, Outgoing } from '../../../core/channels/channel.ts';
+import { join } from 'node:path';
+import type { Attempt, Channel, Outgoing } from '../../../core/channels/channel.ts';
+import { ChannelSettings, openChannel } from '../../../core/channels/registry.ts';
+import { systemClock } from '../../../core/io/clock.ts';
 
 export function outgoing(changes: Partial<Outgoing> = {}): Outgoing {
   return {
@@ -29,4 +32,19 @@ export function newAttempt(): Attempt {
     readAsset: async (hash) => Buffer.from(hash),
   };
   return attempt;
+}
+
+/** Opens a channel as the daemon would, from settings as they are written. */
+export function channelIn(root: string, settings: object): Required<Channel> {
+  const context = { root, cache: join(root, 'data/cache'), clock: systemClock };
+  return openChannel(ChannelSettings.parse(settings), context) as Required<Channel>;
+}
+
+export async function publish(channel: Channel, changes: Partial<Outgoing> = {}, attempt = newAttempt()) {
+  return channel.publish(await channel.render(outgoing(changes)), attempt);
+}
+
+export function complaintsAbout(settings: object): string {
+  const issues = ChannelSettings.safeParse(settings).error?.issues ?? [];
+  return issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n');
 }
