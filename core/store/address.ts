@@ -12,6 +12,15 @@ export function nameOf({ domain, file }: Address): string {
   return domain === undefined ? file : `${checkDomain(domain)}/${file}`;
 }
 
+export function addressOf(name: string): Address {
+  const slash = name.indexOf('/');
+  return slash < 0 ? { file: name } : { domain: name.slice(0, slash), file: name.slice(slash + 1) };
+}
+
+export function isJournalFile(name: string): boolean {
+  return /^[^./\0][^/\0]*\.jsonl$/.test(name);
+}
+
 /** A name that starts with a dot is the store's own, and one that ends in `.jsonl` is a workspace journal's. */
 export function isDomainName(name: string): boolean {
   return /^[^./\0][^/\0]*$/.test(name) && !name.endsWith('.jsonl');

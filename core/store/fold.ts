@@ -1,7 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { classify } from '../io/failure.ts';
 import { VERSION } from '../io/shipped.ts';
-import { decode, type Encoded, type Flaw } from './record.ts';
+import type { Flaw } from './damage.ts';
+import { decode, type Encoded } from './record.ts';
 import type { Entry, JournalKind } from './store.ts';
 
 /** A fold is cached again after this much new history, or half the size of the cache if that is more. */
@@ -26,8 +27,8 @@ export class Fold<E extends Entry, S, Mark> {
   take(text: string): Flaw | undefined {
     const decoded = decode(this.#kind, text);
     if ('flaw' in decoded) return decoded;
-    if (decoded.seq !== this.seq + 1)
-      return { flaw: 'out-of-order', what: `it has seq ${decoded.seq} where ${this.seq + 1} should be` };
+    if (decoded.from !== this.seq + 1)
+      return { flaw: 'out-of-order', what: `it has seq ${decoded.from} where ${this.seq + 1} should be` };
     try {
       if (decoded.record) this.#kind.apply(this.state, decoded.record);
     } catch (error) {

@@ -52,6 +52,7 @@ export function forkStore(store: Store): Store {
     holder: async (name) => (leases.has(name) ? { host: hostname(), pid: process.pid } : store.holder(name)),
     self: store.self,
     isAlive: (process) => store.isAlive(process),
+    raw: () => Promise.reject(new Error('A fork cannot be verified, repaired, exported or imported into')),
     clock: store.clock,
     close: async () => leases.clear(),
   };

@@ -10,7 +10,10 @@ interface StoreSettings {
   databaseUrl?: string;
 }
 
-/** Opening and reading leave no trace in a workspace that has no state yet. */
-export async function openStore({ root, clock }: StoreSettings): Promise<Store> {
-  return openFileStore(resolve(root, 'data'), clock);
+/** Opening and reading leave no trace in a workspace that has no state yet. A database is first reached when used. */
+export async function openStore({ root, clock, databaseUrl }: StoreSettings): Promise<Store> {
+  const data = resolve(root, 'data');
+  if (databaseUrl === undefined) return openFileStore(data, clock);
+  const { openPostgresStore } = await import('./postgres/store.ts');
+  return openPostgresStore(databaseUrl, data, clock);
 }

@@ -3,12 +3,13 @@ import { iso } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import { parseJson } from '../io/json.ts';
 import { redact } from '../io/secrets.ts';
+import type { Flaw } from './damage.ts';
 import { type Entry, FORMAT_VERSION, type JournalKind, type Stamped } from './store.ts';
 
-/** The type of the record that a forced repair leaves in place of a lost one, so that later records keep their `seq`. */
-export const LOST = 'store.lost';
+/** The type of the record that a forced repair leaves in place of lost ones, so that later ones keep their `seq`. */
+const LOST = 'store.lost';
 
-export const Envelope = z.looseObject({
+const Envelope = z.looseObject({
   v: z.int().positive(),
   seq: z.int().positive(),
   at: z.string(),
@@ -16,14 +17,9 @@ export const Envelope = z.looseObject({
   epoch: z.int().optional(),
 });
 
-/** Why a line cannot be folded. `newer` is a sound record that this release does not understand. */
-export interface Flaw {
-  flaw: 'unreadable' | 'invalid' | 'newer' | 'out-of-order';
-  what: string;
-}
-
-/** `record` is absent where a repair marked it as lost. */
-export interface Decoded<E extends Entry> {
+/** A line stands for the records `from` to `seq`: one `record`, or any number that a repair marked as lost. */
+interface Decoded<E extends Entry> {
+  from: number;
   seq: number;
   record?: Stamped<E>;
 }
@@ -40,9 +36,9 @@ export function encode<E extends Entry, S>(
   { after, now, epoch }: { after: number; now: number; epoch?: number },
 ): Encoded<E>[] {
   return entries.map((entry, index) => {
-    const stamp = { v: FORMAT_VERSION, seq: after + index + 1, at: iso(now), epoch };
+    const stamp = { v: FORMAT_VERSION, seq: after + index + 1, at: iso(now), type: entry.type, epoch };
     // Spread twice: the stamp leads the line, and wins over any that the entry came with.
-    const text = JSON.stringify({ ...stamp, ...{ type: entry.type }, ...entry, ...stamp }, withoutSecrets);
+    const text = JSON.stringify({ ...stamp, ...entry, ...stamp }, withoutSecrets);
     const decoded = decode(kind, text);
     if ('flaw' in decoded || !decoded.record) {
       const why = 'flaw' in decoded ? decoded.what : 'its type is reserved';
@@ -50,6 +46,10 @@ export function encode<E extends Entry, S>(
     }
     return { text, record: decoded.record };
   });
+}
+
+export function encodeLoss(from: number, seq: number, now: number): string {
+  return JSON.stringify({ v: FORMAT_VERSION, seq, at: iso(now), type: LOST, from });
 }
 
 export function decode<E extends Entry, S>(kind: JournalKind<E, S>, text: string): Decoded<E> | Flaw {
@@ -60,23 +60,13 @@ export function decode<E extends Entry, S>(kind: JournalKind<E, S>, text: string
   const envelope = Envelope.safeParse(json);
   if (!envelope.success) return { flaw: 'unreadable', what: `it is not a record (${describe(envelope.error)})` };
   const { v, seq, at, epoch, ...fields } = envelope.data;
-  if (fields.type === LOST) return { seq };
+  if (fields.type === LOST) return { from: typeof fields.from === 'number' ? fields.from : seq, seq };
   const entry = kind.entry.safeParse(fields);
-  if (entry.success) return { seq, record: { v, seq, at, ...(epoch !== undefined && { epoch }), ...entry.data } };
+  if (entry.success)
+    return { from: seq, seq, record: { v, seq, at, ...(epoch !== undefined && { epoch }), ...entry.data } };
   if (entry.error.issues.some(({ path }) => path.length === 1 && path[0] === 'type'))
     return { flaw: 'newer', what: `this release knows no record of type ${JSON.stringify(fields.type)}` };
   return { flaw: 'invalid', what: `it is not a valid ${fields.type} record (${describe(entry.error)})` };
-}
-
-/** `place` names the journal and the line. */
-export function refuse(place: string, { flaw, what }: Flaw): Failure {
-  return flaw === 'newer'
-    ? new Failure('storage', `${place} was written by a newer release: ${what}`, {
-        fix: 'Upgrade harness-ops to the release that wrote it.',
-      })
-    : new Failure('storage', `${place} is damaged: ${what}`, {
-        fix: 'Run `harness-ops state verify`, then `harness-ops state repair`.',
-      });
 }
 
 function withoutSecrets(key: string, value: unknown): unknown {

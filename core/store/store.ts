@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Clock } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
+import type { RawState } from './raw.ts';
 
 /** The state format. A record with a higher `v` was written by a newer release, and is refused. */
 export const FORMAT_VERSION = 1;
@@ -20,6 +21,8 @@ export interface Store {
   readonly self: string;
   /** Whether the process whose `self` this was is still alive. */
   isAlive(process: string): Promise<boolean>;
+  /** The state as it is stored, for `maintenance.ts` alone. */
+  raw(): Promise<RawState>;
   /** Dates the records. */
   readonly clock: Clock;
   /** Gives up the leases that are still held. */

@@ -13,8 +13,8 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { SECOND, systemClock } from '../../io/clock.ts';
 import { makeFolder, syncFolder } from '../../io/files.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../disk.ts';
 import { identify } from './cache.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './disk.ts';
 
 const sync = promisify(fdatasync);
 

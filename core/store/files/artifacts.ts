@@ -1,11 +1,11 @@
 import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Failure } from '../../io/failure.ts';
 import { makeFolder, unlessMissing, writeAtomically } from '../../io/files.ts';
 import { sha256 } from '../../io/hash.ts';
 import { isHash, nameOf } from '../address.ts';
+import { damagedArtifact } from '../damage.ts';
+import { failedAt, PRIVATE_FILE, PRIVATE_FOLDER } from '../disk.ts';
 import type { Artifacts } from '../store.ts';
-import { failedAt, PRIVATE_FILE, PRIVATE_FOLDER } from './disk.ts';
 import type { Disk } from './journal.ts';
 
 /** A file's modification time is when it was last put. The lock keeps `expire` from deleting one as it is put again. */
@@ -35,9 +35,7 @@ export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Art
       const path = join(folder, hash);
       const content = await readFile(path).catch(unlessMissing).catch(failedAt(path));
       if (!content || sha256(content) === hash) return content;
-      throw new Failure('storage', `${path} is damaged: its content does not match its name`, {
-        fix: 'Restore it from a backup, or set it aside with `harness-ops state repair`.',
-      });
+      throw damagedArtifact(path);
     },
 
     async expire(before, keep) {

@@ -1,7 +1,7 @@
 import { type BigIntStats, closeSync, constants, mkdirSync, openSync, readFileSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeAtomically } from '../../io/files.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './disk.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../disk.ts';
 
 /** Changes whenever the file does, by whatever means: no program can set the time of a change back. */
 export function identify({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string {

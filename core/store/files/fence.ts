@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { systemClock } from '../../io/clock.ts';
 import { errorCode } from '../../io/failure.ts';
 import { unlessMissing } from '../../io/files.ts';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from './disk.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../disk.ts';
 
 /**
  * A fence is a folder with one empty file in it, the token, named `<epoch>` when free and `<epoch>+<inode>+<owner>`

@@ -1,12 +1,13 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../io/clock.ts';
-import { decode, type Encoded, encode, refuse } from '../record.ts';
+import { refuse } from '../damage.ts';
+import { failedAt } from '../disk.ts';
+import { joinLines, readBlocks, splitLines } from '../lines.ts';
+import { decode, type Encoded, encode } from '../record.ts';
 import type { Entry, Journal, JournalKind, Lease, Stamped } from '../store.ts';
 import type { Turns } from '../turns.ts';
 import { append } from './append.ts';
-import { failedAt } from './disk.ts';
-import { readBlocks, splitLines } from './lines.ts';
 import type { Locks } from './locks.ts';
 import { JournalReader } from './reader.ts';
 
@@ -85,7 +86,7 @@ export class FileJournal<E extends Entry, S> implements Journal<E, S> {
   async #append(records: Encoded<E>[]): Promise<void> {
     const reader = this.#reader;
     const { offset, unended } = reader.fold.mark;
-    const bytes = Buffer.from(`${unended ? '\n' : ''}${records.map(({ text }) => `${text}\n`).join('')}`);
+    const bytes = Buffer.from(`${unended ? '\n' : ''}${joinLines(records)}`);
     await append(this.#path, offset, bytes, (identity) => {
       try {
         reader.appended(records, bytes, identity);

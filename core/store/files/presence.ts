@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { SECOND, systemClock } from '../../io/clock.ts';
 import { makeFolder, unlessMissing } from '../../io/files.ts';
-import { PRIVATE_FOLDER } from './disk.ts';
+import { PRIVATE_FOLDER } from '../disk.ts';
 import { probe } from './processes.ts';
 
 /** Every process must use the same value, or one would take another's fresh lock for stale. */
@@ -76,6 +76,8 @@ let lockfile: typeof import('proper-lockfile') | undefined;
  */
 function loadLockfile(): typeof import('proper-lockfile') {
   if (lockfile) return lockfile;
+  // Node starts with SIGXFSZ ignored, but taking its last listener off would make it fatal.
+  process.on('SIGXFSZ', () => {});
   const require = createRequire(import.meta.url);
   const loaded: typeof import('proper-lockfile') = require('proper-lockfile');
   createRequire(require.resolve('proper-lockfile'))('signal-exit').unload();

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
+import { type Flaw, NOT_TEXT, refuse } from '../damage.ts';
 import { CACHE_EVERY, Fold } from '../fold.ts';
-import { type Encoded, type Flaw, refuse } from '../record.ts';
+import { checksum, isEnded, isTorn, readBlocks, splitLines, textOf } from '../lines.ts';
+import type { Encoded } from '../record.ts';
 import type { Entry, JournalKind } from '../store.ts';
 import { identify, JournalCache } from './cache.ts';
-import { checksum, isEnded, isTorn, readBlocks, splitLines, textOf } from './lines.ts';
 
 /** How much of the file has been folded: its length, checksum and newlines, and whether the last line lacks one. */
 interface Mark {
@@ -16,7 +17,6 @@ interface Mark {
 }
 
 const START: Mark = { offset: 0, crc: 0, lines: 0, unended: false };
-const NOT_TEXT: Flaw = { flaw: 'unreadable', what: 'it is not UTF-8 text' };
 
 /** Keeps a fold in step with a file that others may append to, edit or replace. One call at a time. It takes no lock. */
 export class JournalReader<E extends Entry, S> {
@@ -112,7 +112,7 @@ export class JournalReader<E extends Entry, S> {
     const { fold } = this;
     for await (const block of readBlocks(file, fold.mark.offset, size)) {
       for (const line of splitLines(block)) {
-        if (isTorn(line)) return undefined;
+        if (isTorn(line, fold.mark.lines + 1)) return undefined;
         const text = textOf(line);
         const flaw = text === undefined ? NOT_TEXT : text && fold.take(text);
         if (flaw) return flaw;

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileHandle } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
-import { parseJson } from '../../io/json.ts';
 
 const NEWLINE = 0x0a;
 const BLOCK = 256 * 1024;
@@ -31,6 +30,10 @@ export function* splitLines(block: Buffer): Generator<Buffer> {
   }
 }
 
+export function joinLines(lines: { text: string }[]): string {
+  return lines.map(({ text }) => `${text}\n`).join('');
+}
+
 export function isEnded(line: Buffer): boolean {
   return line.at(-1) === NEWLINE;
 }
@@ -40,9 +43,20 @@ export function textOf(line: Buffer): string | undefined {
   return isUtf8(line) ? line.toString().trim() : undefined;
 }
 
-/** A write that was cut short, or is still going on. No part of a record short of the whole is JSON. */
-export function isTorn(line: Buffer): boolean {
-  return !isEnded(line) && textOf(line) !== '' && parseJson(line.toString().trim()) === undefined;
+/**
+ * Whether line `number` is a write that was cut short, or is still going on. One that holds a whole record is not, even
+ * with more after it, and nor is a file with nothing like a record in it: to set those aside would be to forget.
+ */
+export function isTorn(line: Buffer, number: number): boolean {
+  if (isEnded(line)) return false;
+  const text = line.toString().trim();
+  if (text === '' || (number === 1 && !text.startsWith('{') && !text.startsWith('\0'))) return false;
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/gs)) {
+    if (token === '{') depth++;
+    if (token === '}' && --depth === 0) return false;
+  }
+  return true;
 }
 
 /** Carries the CRC-32 `from` on over the bytes from `start` to `end`. */

@@ -1,4 +1,4 @@
-import { classify, errorCode, Failure } from '../../io/failure.ts';
+import { classify, errorCode, Failure } from '../io/failure.ts';
 
 /** State holds drafts and evidence, which are nobody else's business. */
 export const PRIVATE_FILE = 0o600;
