@@ -57,7 +57,7 @@ async function readRepository(
     const last = cursor?.[id];
     const since = last?.since ?? context.clock.now();
     const known = new Set(last?.known);
-    const enough = (page: Item[]) => cursor !== undefined && (!last || page.some(({ key }) => known.has(key)));
+    const enough = (page: Item[]) => cursor !== undefined && page.some(({ key }) => !last || known.has(key));
     const { found, etag, more } = await readListing(listing, { etag: last?.etag, enough }, settings, context);
     // A commit's date is not that of its push, so whatever has appeared among the known ones is new too.
     const oldestKnown = last?.known.length === 0 ? found.length : found.findLastIndex(({ key }) => known.has(key));

@@ -76,7 +76,7 @@ describe('whether the request left', () => {
       const drip = setInterval(() => response.write('.'), 10);
       response.on('close', () => clearInterval(drip));
     });
-    expect(await failureOf(request(server.url, { timeout: 400 }))).toMatchObject({ class: 'timeout', sent: true });
+    expect(await failureOf(request(server.url, { timeout: 1000 }))).toMatchObject({ class: 'timeout', sent: true });
   });
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { isoDate } from '../../core/sources/dates.ts';
 import { readHtml } from '../../core/sources/web/html.ts';
+import { withinTime } from '../../core/sources/web/time-limit.ts';
 
 test.each([
   ['<h2>Title</h2><p>One\n  two&nbsp;&amp; <b>th</b>ree<br>four<p>five', '## Title\n\nOne two & three\nfour\n\nfive'],
@@ -34,4 +35,20 @@ test.each([
   ['2026-13-45', undefined],
 ])('the date %s is %s', (written, time) => {
   expect(isoDate(written)).toBe(time);
+});
+
+test('a long base repeated in every link does not multiply the text without bound', () => {
+  const html = `<base href="https://example.com/${'a'.repeat(4000)}/">${'<a href="b">x</a>'.repeat(5000)}`;
+  expect(readHtml(html).text.length).toBeLessThan(10 * html.length);
+});
+
+test('unended SVG, which would take the parser quadratic time, is refused', () => {
+  expect(() => readHtml(`<svg>${'<desc/>'.repeat(400_000)}`)).toThrow('have no end tag');
+});
+
+test('work that never yields is interrupted', () => {
+  const forever = () => {
+    for (;;);
+  };
+  expect(() => withinTime(20, forever)).toThrow('took more than 0.02s');
 });

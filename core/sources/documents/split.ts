@@ -16,6 +16,9 @@ export function splitTable(item: Item, header: string): Item[] {
   return withDistinctKeys(parts({ ...item, text: item.text.slice(header.length) }, PROSE, header));
 }
 
+/** Where sections average fewer characters than this, the headings are really a list. */
+const SMALLEST_SECTIONS = 60;
+
 /** Sections are never joined, however short, since which were joined would change with every edit. */
 function sections(item: Item, above: number): Item[] {
   if (fits(item.text)) return [item];
@@ -23,7 +26,7 @@ function sections(item: Item, above: number): Item[] {
   const level = all.reduce((top, { level }) => (level > above ? Math.min(top, level) : top), Number.POSITIVE_INFINITY);
   const peers = all.filter((heading) => heading.level === level);
   const [first] = peers;
-  if (!first) return parts(item, PROSE);
+  if (!first || item.text.length / peers.length < SMALLEST_SECTIONS) return parts(item, PROSE);
   const opening = item.text.slice(0, first.start).trimEnd();
   // A heading with nothing under it lives on in the titles of its sections.
   const bare = !opening.slice(all[0]?.start === 0 ? all[0].end : 0).trim();

@@ -28,17 +28,18 @@ export function entryItem({ id, title: heading, url, dates, bodies }: Entry): { 
   let text = '';
   let problem: string | undefined;
   try {
-    title = heading && textOf(heading, CLOSING_TAG).replaceAll(/\s+/g, ' ').slice(0, LONGEST_TITLE);
+    title = heading && textOf(heading, CLOSING_TAG).replaceAll(/\s+/g, ' ').slice(0, LONGEST_NAME);
     for (const body of bodies) text ||= body ? textOf(body, ANY_TAG) : '';
   } catch (error) {
-    problem = `The text of "${title ?? url ?? id}" was not read: ${classify(error).message}.`;
+    problem = `The text of ${title ? `"${title}"` : (url ?? 'an entry')} was not read: ${classify(error).message}.`;
   }
-  const key = id || url || title || fingerprint(text);
+  const name = id || url || title;
+  const key = name && name.length <= LONGEST_NAME ? name : fingerprint(name || text);
   const date = dates.map(isoDate).find(Boolean);
   return { item: { key, title: title || undefined, url, date, text: text || title || url || '' }, problem };
 }
 
-const LONGEST_TITLE = 1000;
+const LONGEST_NAME = 1000;
 
 /** Without one of these, angle brackets are the author's own: `Vec<T>`, or in a title `The <img> element`. */
 const CLOSING_TAG = /<\/[a-z][a-z\d]*>/i;

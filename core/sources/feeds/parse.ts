@@ -1,3 +1,4 @@
+import { SECOND } from '../../io/clock.ts';
 import { classify, Failure } from '../../io/failure.ts';
 import type { Reply } from '../../io/http.ts';
 import { decodeText } from '../../io/text.ts';
@@ -5,27 +6,31 @@ import { withDistinctKeys } from '../keys.ts';
 import type { Item } from '../source.ts';
 import { webAddress, withoutSecrets } from '../web/address.ts';
 import { declaredCharset } from '../web/download.ts';
+import { withinTime } from '../web/time-limit.ts';
 import { entryItem } from './entry.ts';
 import { jsonEntries } from './json-feed.ts';
 import { xmlEntries } from './xml-feed.ts';
 
 const MOST_ENTRIES = 20_000;
+const PATIENCE = 30 * SECOND;
 
 /** An item for each entry of the feed in `reply`, in document order. */
 export async function parseFeed(reply: Reply): Promise<{ items: Item[]; problems: string[] }> {
   const text = (await decodeText(reply.body, declaredCharset(reply))).trim();
   const address = withoutSecrets(reply.url);
-  const failure = (reason: string, fix?: string) =>
-    new Failure('source-unavailable', `The feed at ${new URL(address).host} was not read: ${reason}.`, { fix });
-  let entries: ReturnType<typeof xmlEntries>;
   try {
-    entries = text.startsWith('{') ? jsonEntries(text, address, MOST_ENTRIES + 1) : xmlEntries(text, address);
-  } catch (error) {
-    if (!isPage(text)) throw failure(classify(error).message);
+    return withinTime(PATIENCE, () => itemsIn(text, address));
+  } catch (cause) {
+    const reason = isPage(text) ? 'it is a web page' : classify(cause).message;
+    const fix = isPage(text) ? adviceForPage(text, address) : undefined;
+    throw new Failure('source-unavailable', `The feed at ${new URL(address).host} was not read: ${reason}.`, { fix });
   }
-  if (!entries && isPage(text)) throw failure('it is a web page', adviceForPage(text, address));
-  if (!entries) throw failure(text ? 'it is not RSS, Atom or JSON Feed' : 'it is empty');
-  if (entries.length > MOST_ENTRIES) throw failure(`it has more than ${MOST_ENTRIES} entries`);
+}
+
+function itemsIn(text: string, address: string): { items: Item[]; problems: string[] } {
+  const entries = text.startsWith('{') ? jsonEntries(text, address, MOST_ENTRIES + 1) : xmlEntries(text, address);
+  if (!entries) throw new Error(text ? 'it is not RSS, Atom or JSON Feed' : 'it is empty');
+  if (entries.length > MOST_ENTRIES) throw new Error(`it has more than ${MOST_ENTRIES} entries`);
   const read = entries.map(entryItem);
   return {
     // Feeds grow at the top, so entries that share an id are numbered from the bottom.

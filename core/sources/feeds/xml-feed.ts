@@ -48,9 +48,11 @@ function contentOf(element: XmlElement | undefined, isAtom: boolean): Content | 
   return { value: text, format: type.includes('html') ? 'html' : 'unstated', base };
 }
 
+const MOST_LINKS = 50;
+
 /** The entry's own page: a link, else an id that is one, else the file that a podcast's entry stands for. */
 function linkOf({ children }: XmlElement): string | undefined {
-  const named = (name: string) => children.filter((element) => element.name === name);
+  const named = (name: string) => children.filter((element) => element.name === name).slice(0, MOST_LINKS);
   const links = named('link').filter(({ attributes }) => (attributes.rel ?? 'alternate') === 'alternate');
   const pages = links.filter(({ attributes }) => attributes.type?.includes('html') ?? true);
   const ids = [...named('guid'), ...named('id')].filter(

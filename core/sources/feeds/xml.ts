@@ -1,5 +1,5 @@
 import type { Parser } from 'htmlparser2';
-import { webAddress } from '../web/address.ts';
+import { addressesIn } from '../web/address.ts';
 import { scanMarkup } from '../web/markup.ts';
 
 export interface XmlElement {
@@ -29,6 +29,7 @@ export function parseXml(xml: string, address: string): XmlElement[] {
   const document: XmlElement = { name: '', attributes: {}, children: [], text: '', base: address };
   const open: { element: XmlElement; start: number }[] = [];
   const current = () => open.at(-1)?.element ?? document;
+  const resolve = addressesIn(xml);
   const prefixes = new Map<string, string | undefined>();
   let position: Pick<Parser, 'startIndex' | 'endIndex'> = { startIndex: 0, endIndex: 0 };
   scanMarkup(
@@ -43,7 +44,7 @@ export function parseXml(xml: string, address: string): XmlElement[] {
           if (name.startsWith('xmlns:'))
             prefixes.set(`${name.slice(6)}:`, PREFIXES[uri.toLowerCase().replace(/^https?:\/\/|[/#]$/g, '')]);
         const name = written.replace(/^[^:]*:/, (prefix) => prefixes.get(prefix) ?? prefix);
-        const base = webAddress(attributes['xml:base'], current().base) ?? current().base;
+        const base = resolve(attributes['xml:base'], current().base) ?? current().base;
         const element = { name, attributes, children: [], text: '', base };
         current().children.push(element);
         open.push({ element, start: position.endIndex + 1 });

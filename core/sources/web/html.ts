@@ -1,4 +1,4 @@
-import { webAddress } from './address.ts';
+import { addressesIn } from './address.ts';
 import { type Extent, scanMarkup } from './markup.ts';
 import { Prose } from './prose.ts';
 
@@ -12,6 +12,7 @@ interface Html extends Extent {
 /** What a reader sees in `html`, as light Markdown: headings, lists, rows, code, and links with their addresses. */
 export function readHtml(html: string, address?: string): Html {
   const prose = new Prose();
+  const resolve = addressesIn(html);
   const open: { name: string; position: number; href?: string }[] = [];
   const inside = { hidden: 0, pre: 0, rewritten: 0 };
   let base = address;
@@ -24,10 +25,10 @@ export function readHtml(html: string, address?: string): Html {
     {},
     {
       onopentag(name, attributes) {
-        if (name === 'base') base = webAddress(attributes.href, address) ?? base;
+        if (name === 'base') base = resolve(attributes.href, address) ?? base;
         inTitle = name === 'title' && title === undefined && !inside.hidden;
         if (inside.hidden || UNSEEN.has(name) || isHidden(attributes)) return void inside.hidden++;
-        const href = name === 'a' && !attributes.href?.startsWith('#') ? webAddress(attributes.href, base) : undefined;
+        const href = name === 'a' && !attributes.href?.startsWith('#') ? resolve(attributes.href, base) : undefined;
         open.push({ name, position: prose.position, href });
         if (REWRITTEN.has(name)) inside.rewritten++;
         if (name === 'pre') inside.pre++;

@@ -10,6 +10,10 @@ export interface Extent {
 const DEEPEST = 256;
 const MOST_ELEMENTS = 1_000_000;
 
+/** In HTML the parser stacks these up a second time, and takes one off only for an end tag of its own. */
+const FOREIGN = /^(svg|math|mi|mo|mn|ms|mtext|annotation-xml|foreignobject|desc|title)$/;
+const MOST_UNENDED = 5000;
+
 /**
  * Streams HTML or XML past `handler`, forgiving what browsers forgive. Entities that a document defines for itself
  * are never expanded, and nothing that it refers to is loaded.
@@ -17,6 +21,7 @@ const MOST_ELEMENTS = 1_000_000;
 export function scanMarkup(markup: string, options: ParserOptions, handler: Partial<Handler>): Extent {
   const extent = { elements: 0, depth: 0 };
   let depth = 0;
+  let unended = 0;
   const bounded: Partial<Handler> = {
     ...handler,
     onopentag(name, attributes, implied) {
@@ -28,6 +33,8 @@ export function scanMarkup(markup: string, options: ParserOptions, handler: Part
     },
     onclosetag(name, implied) {
       depth--;
+      if (implied && !options.xmlMode && FOREIGN.test(name) && ++unended > MOST_UNENDED)
+        throw new Failure('rejected', `more than ${MOST_UNENDED} of its SVG or MathML elements have no end tag`);
       handler.onclosetag?.(name, implied);
     },
   };
