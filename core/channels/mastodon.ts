@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { iso, MINUTE } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
-import { type Attempt, type Channel, type ChannelContext, channelSettings, type Receipt } from './channel.ts';
+import {
+  type Attempt,
+  type Channel,
+  type ChannelContext,
+  channelSettings,
+  type Outgoing,
+  type Receipt,
+} from './channel.ts';
 import { Api, tolerate } from './hosted/api.ts';
 import { mastodonLength } from './hosted/mastodon-length.ts';
 import { pages, pickRows } from './hosted/pages.ts';
@@ -23,7 +30,7 @@ const Payload = z.object({ key: z.string(), status: z.string(), language: z.stri
 type Payload = z.infer<typeof Payload>;
 
 export function mastodonChannel(settings: Settings, { clock }: ChannelContext): Channel<Payload> {
-  const { base_url, token, citations, visibility, max_characters } = settings;
+  const { base_url, token, visibility, max_characters } = settings;
   const api = new Api({
     name: 'Mastodon',
     base: `${base_url}/api`,
@@ -42,11 +49,7 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
     metrics: ['reactions', 'comments', 'shares'],
     payload: Payload,
 
-    render: async (post) => ({
-      key: post.id,
-      status: (await shortText(post, { citations, mentions: true, spellLinks: true })).text,
-      language: new Intl.Locale(post.language).language,
-    }),
+    render: (post) => render(post, settings),
 
     async publish({ key, ...fields }, attempt) {
       // A rate limit or a pause can hold a resend until after the key that made it safe has run out.
@@ -112,6 +115,13 @@ const Row = Status.extend({ created_at: Time, content: z.string(), visibility: z
 const Measured = z.object({ favourites_count: Count, replies_count: Count, reblogs_count: Count, quotes_count: Count });
 const Account = z.object({ id: z.string(), username: z.string() });
 const Instance = z.object({ configuration: z.object({ statuses: z.object({ max_characters: z.int() }) }) });
+
+async function render(post: Outgoing, { citations }: Settings): Promise<Payload> {
+  const { text } = await shortText(post, { citations, mentions: true, spellLinks: true });
+  // Mastodon looks for mentions inside addresses too, except after a slash or an equals sign.
+  const status = text.replace(/https?:\/\/\S+/g, (url) => url.replace(/(?<![\w/=])@(?=\w)/g, '%40'));
+  return { key: post.id, status, language: new Intl.Locale(post.language).language };
+}
 
 function receipt({ id, url }: Status): Receipt {
   return { ref: id, url: url ?? undefined, live: true };

@@ -125,7 +125,7 @@ function list(api: Api, username: string): AsyncIterable<Row> {
 
 function interpret(reply: Reply): Meaning | undefined {
   if (reply.status === 400 && reply.url.endsWith('/sessions')) return { class: 'auth' };
-  if (reply.status === 403 && says(reply, /NEGATIVE_USER_EARNINGS|mal avaliad/))
+  if (reply.status === 403 && says(reply, /NEGATIVE_USER_EARNINGS/))
     return { class: 'rejected', fix: "Delete the account's recent badly rated posts on TabNews." };
   return undefined;
 }

@@ -49,12 +49,6 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
     fix: "Make an application password in the profile of a user who may publish, and set it as the channel's `password`. WordPress accepts one only over HTTPS.",
     clock,
   });
-  // A page past the end is refused.
-  const list = (query: string) =>
-    numberedPages(PAGE, async (page) => {
-      const rows = api.get(`/posts&context=edit&${query}&per_page=${PAGE}&page=${page}`, z.array(Row));
-      return (await rows.catch(tolerate(400, /invalid_page_number/))) ?? [];
-    });
   const read = (id: string) => api.get(`/posts/${id}&context=edit`, Post).catch(tolerate(404));
 
   async function save(payload: Payload, id: string, readAsset: ReadAsset, status?: 'publish'): Promise<Receipt> {
@@ -78,8 +72,8 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
       },
       release: (payload, id, readAsset) => save(payload, id, readAsset, 'publish'),
       async find({ mark, images }, id) {
-        const isOurs = ({ content }: z.infer<typeof Row>) => !!content?.raw.includes(mark);
-        const post = await (id ? read(id) : firstRow(list(`status=any&search=${mark}`), isOurs));
+        const matches = list(api, `context=edit&status=any&search=${mark}`, Editable);
+        const post = await (id ? read(id) : firstRow(matches, ({ content }) => content.raw.includes(mark)));
         if (post?.status !== 'publish') return post && { id: post.id };
         return { id: post.id, receipt: { ...receipt(post), assets: await imageAddresses(api, images) } };
       },
@@ -109,18 +103,21 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
 
     measure: (refs) =>
       measureEach(refs, async (ref) => {
-        if ((await read(ref))?.status !== 'publish') return undefined;
+        const shown = await api.get(`/posts&include=${ref}&_fields=id`, z.array(z.unknown()));
+        if (shown.length === 0) return undefined;
         const total = (await api.send('GET', `/comments&post=${ref}&per_page=1`)).headers['x-wp-total'];
         return total && /^\d+$/.test(total) ? reported({ comments: Number(total) }) : undefined;
       }),
 
+    // Not in the `edit` context, which hides other people's posts from an Author.
     async history() {
       const { plainTextOf } = await import('./hosted/html-text.ts');
-      return pickRows(list('status=publish&_fields=id,link,status,title,date_gmt'), (row) =>
-        row.date_gmt
-          ? { ref: row.id, url: row.link, title: plainTextOf(row.title.raw), publishedAt: row.date_gmt }
-          : undefined,
-      );
+      return pickRows(list(api, '_fields=id,link,status,title,date_gmt', Listed), ({ id, link, title, date_gmt }) => ({
+        ref: id,
+        url: link,
+        title: plainTextOf(title.rendered),
+        publishedAt: date_gmt,
+      }));
     },
   };
 }
@@ -130,13 +127,20 @@ type ReadAsset = (hash: string) => Promise<Buffer>;
 const PAGE = 100;
 
 const Post = z.object({ id: z.int().transform(String), link: z.string(), status: z.string() });
-const Raw = z.object({ raw: z.string() });
-const UtcTime = z
-  .string()
-  .transform((time) => `${time}Z`)
-  .pipe(Time);
-const Row = Post.extend({ title: Raw, content: Raw.optional(), date_gmt: UtcTime.nullish() });
+const Editable = Post.extend({ content: z.object({ raw: z.string() }) });
+const Listed = Post.extend({
+  title: z.object({ rendered: z.string() }),
+  date_gmt: z.preprocess((time) => `${time}Z`, Time),
+});
 const User = z.object({ capabilities: z.object({ publish_posts: z.boolean().optional() }) });
+
+function list<Row>(api: Api, query: string, row: z.ZodType<Row>): AsyncIterable<Row> {
+  return numberedPages(PAGE, async (page) => {
+    const rows = api.get(`/posts&${query}&per_page=${PAGE}&page=${page}`, z.array(row));
+    // A page past the end is refused.
+    return (await rows.catch(tolerate(400, /invalid_page_number/))) ?? [];
+  });
+}
 
 /** Until a post is public, its link is a preview's. */
 function receipt({ id, link, status }: z.infer<typeof Post>): Receipt {

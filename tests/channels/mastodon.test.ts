@@ -90,3 +90,9 @@ test('measures, and lists public posts by their first line', async () => {
   expect(await mastodon.open().measure?.([id, '1'])).toEqual(new Map([[id, { reactions: 4, shares: 2, comments: 0 }]]));
   expect(await mastodon.open().history?.()).toMatchObject([{ ref: id, title: 'R&D <3' }]);
 });
+
+test('a name inside an address is no mention either', async () => {
+  const draft = outgoing({ body: 'https://example.com/@ana https://example.com/#@ana' });
+  const { status } = await (await start()).open().render(draft);
+  expect(status).toBe('https://example.com/@ana https://example.com/#%40ana');
+});

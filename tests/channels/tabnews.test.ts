@@ -67,6 +67,14 @@ test('a password too short to be valid is a matter of credentials', async () => 
   expect(await failureOf(post.publish())).toMatchObject({ class: 'auth', fix: expect.stringContaining('password') });
 });
 
+test('badly rated posts stop this one, and pause nothing', async () => {
+  const tabnews = await start();
+  const error_location_code = 'MODEL:CONTENT:CREDIT_OR_DEBIT_TABCOINS:NEGATIVE_USER_EARNINGS';
+  tabnews.intercept(({ path }) => (path.endsWith('/contents') ? [403, { error_location_code }] : undefined));
+  const failure = await failureOf((await journaled(tabnews)).publish());
+  expect(failure).toMatchObject({ class: 'rejected', fix: expect.stringContaining('badly rated') });
+});
+
 test('measures and lists beyond the first page', async () => {
   const tabnews = await start();
   tabnews.add({ slug: 'first', tabcoins: 5, children_deep_count: 2 });

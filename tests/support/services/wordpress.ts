@@ -27,8 +27,8 @@ export async function wordpressStandIn(clock = systemClock) {
   const view = (post: Post) => ({
     ...post,
     link: link(post),
-    title: { raw: post.title },
-    content: { raw: post.content },
+    title: { raw: post.title, rendered: post.title },
+    content: { raw: post.content, rendered: post.content },
     date_gmt: iso(clock.now()).slice(0, 19),
   });
 
@@ -68,7 +68,8 @@ export async function wordpressStandIn(clock = systemClock) {
       'GET /posts/(\\d+)': ({ params: [id] }) => withPost(id, (post) => [200, view(post)]),
       'GET /posts': ({ query }) => {
         const [status, search] = [query.get('status') ?? 'publish', query.get('search') ?? ''];
-        const listed = posts.filter((post) => (status === 'any' ? post.status !== 'trash' : post.status === status));
+        const included = posts.filter(({ id }) => query.get('include')?.split(',').includes(String(id)) ?? true);
+        const listed = included.filter((post) => (status === 'any' ? post.status !== 'trash' : post.status === status));
         const rows = listed.filter(({ title, content }) => (title + content).includes(search)).toReversed();
         const page = pageOf(rows, query, 10, 100);
         return rows.length > 0 && page.length === 0
