@@ -1,0 +1,79 @@
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, vi } from 'vitest';
+import { request } from '../../core/io/http.ts';
+import { writeFiles } from '../support/folders.ts';
+import { listen } from '../support/server.ts';
+
+const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
+const run = async (program: string, ...args: string[]) => (await promisify(execFile)(program, args, { env })).stdout;
+const PATIENCE = { timeout: 120_000, interval: 200 };
+
+/** A new WordPress with its own MariaDB, both in a temporary folder. */
+export async function startWordpress() {
+  const folder = mkdtempSync(join(tmpdir(), 'harness-ops-wp-'));
+  const [site, socket] = [join(folder, 'site'), join(folder, 'socket')];
+  const servers: ChildProcess[] = [];
+  const serve = (program: string, ...args: string[]) => servers.push(spawn(program, args, { env, stdio: 'ignore' }));
+
+  async function stop() {
+    await Promise.all(servers.map((server) => server.kill() && once(server, 'exit')));
+    rmSync(folder, { recursive: true });
+  }
+
+  /** Runs PHP inside the site, and returns what it prints. */
+  const php = (code: string, before = '') => run('php', '-r', `${before} require '${site}/wp-load.php'; ${code}`);
+
+  try {
+    const database = ['--no-defaults', `--datadir=${folder}/data`, `--user=${userInfo().username}`];
+    await run('mariadb-install-db', ...database, '--auth-root-authentication-method=normal');
+    serve('mariadbd', ...database, '--skip-networking', `--socket=${socket}`, `--pid-file=${folder}/pid`);
+    const create = ['--no-defaults', `--socket=${socket}`, '--user=root', '--execute=CREATE DATABASE site'];
+    await vi.waitFor(() => run('mariadb', ...create), PATIENCE);
+
+    const { url, close } = await listen(() => {});
+    await close();
+    await run('cp', '-RL', process.env.WORDPRESS_DIR ?? '/usr/share/wordpress', site);
+    writeFiles(site, { 'wp-config.php': configuration(socket, url) });
+    await php(INSTALL, "define('WP_INSTALLING', true); function wp_mail() {}");
+    serve('php', '-S', new URL(url).host, '-t', site);
+    await vi.waitFor(async () => expect((await request(`${url}/?rest_route=/`)).status).toBe(200), PATIENCE);
+    return { url, php, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** With addresses made from slugs, so that a post's differs from its draft's. */
+const INSTALL = `
+  require ABSPATH . 'wp-admin/includes/upgrade.php';
+  wp_install('Test', 'admin', 'admin@example.com', false);
+  update_option('permalink_structure', '/%postname%/');`;
+
+function configuration(socket: string, url: string): string {
+  const constants = {
+    DB_NAME: 'site',
+    DB_USER: 'root',
+    DB_PASSWORD: '',
+    DB_HOST: `localhost:${socket}`,
+    DB_CHARSET: 'utf8mb4',
+    WP_HOME: url,
+    WP_SITEURL: url,
+    // Application passwords need HTTPS anywhere else.
+    WP_ENVIRONMENT_TYPE: 'local',
+    WP_HTTP_BLOCK_EXTERNAL: true,
+    DISABLE_WP_CRON: true,
+  };
+  return `<?php
+    ${Object.entries(constants)
+      .map(([name, value]) => `define('${name}', ${JSON.stringify(value)});`)
+      .join('\n')}
+    define('WP_CONTENT_DIR', __DIR__ . '/wp-content');
+    $table_prefix = 'wp_';
+    require_once ABSPATH . 'wp-settings.php';`;
+}
