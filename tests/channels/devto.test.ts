@@ -86,3 +86,14 @@ test.each([
   expect(await failureOf((await journaled(devto)).publish())).toMatchObject({ class: expected });
   expect(devto.requests).toHaveLength(1);
 });
+
+test('a listing that lags behind a lost reply does not lead to a second article', async () => {
+  const devto = await start();
+  const post = await journaled(devto);
+  await devto.inject({ kind: 'reply lost after storing', write: 2 });
+  await failureOf(post.publish());
+  devto.intercept(({ method }) => (method === 'GET' ? [200, []] : undefined));
+  devto.pass(10 * MINUTE);
+  expect(await post.settle()).toMatchObject({ url: 'https://dev.to/writer/post-1' });
+  expect(devto.articles).toHaveLength(1);
+});
