@@ -38,20 +38,22 @@ export function readFigures(text: string, given: Columns): Figure[] {
   );
   for (const row of body) checkWidth(row, headings);
   const dated = columns.filter(({ heading }) => isDate(heading));
-  const others = columns.filter(({ meaning }) => !/^(post|day|metric|value|ignore)$/.test(meaning));
+  const others = columns.filter(({ meaning }) => !/^(post|day|metric|value|period|ignore)$/.test(meaning));
   const counted =
     dated.length > 0 ? dated : metric ? [named('value') ?? []].flat() : metricColumns(others, body, given);
   if (body.length > 0 && counted.length === 0)
     throw new SheetError('no column holds counts.', { fix: 'Name one, as in columns: { "Its heading": views }.' });
   const onlyMetric = dated.length > 0 && !metric ? soleMetric(given) : undefined;
-  const labels = others.filter((column) => !counted.includes(column));
+  const labels = columns.filter(
+    (column) => ![day, metric, ...counted].includes(column) && chosenMeaning(column.heading.text, given) !== 'ignore',
+  );
 
   let subject = '';
   return body.flatMap((row) => {
     // Merged cells and pivot tables name a post only on the first of its rows.
     const continues = Boolean((day && cellAt(row, day).text) || (metric && cellAt(row, metric).text));
     subject = subjectOf(row) || (continues ? subject : '');
-    const part = labels.map((column) => cellAt(row, column).text).join('\n');
+    const part = labels.map((column) => labelAt(row, column)).join('\n');
     return counted.flatMap((column) => {
       const value = cellAt(row, column);
       const name = metric ? meaningOf(cellAt(row, metric).text, given) : (onlyMetric ?? column.meaning);
@@ -63,6 +65,13 @@ export function readFigures(text: string, given: Columns): Figure[] {
 
 function cellAt(row: Row, { index }: Column): Cell {
   return row[index] ?? { text: '', place: row[0]?.place ?? '' };
+}
+
+/** A rate or a time of export differs between two versions of one row, so it does not tell two parts apart. */
+function labelAt(row: Row, column: Column): string {
+  const cell = cellAt(row, column);
+  const isLabel = !isBlank(cell) && !/^[\d\s.,:%]+$/.test(cell.text) && !isDate(cell);
+  return column.meaning === 'period' || (isLabel && column.meaning !== 'post') ? cell.text : '';
 }
 
 /** Exports pasted end to end each bring their heading. */

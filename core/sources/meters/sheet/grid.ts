@@ -16,7 +16,7 @@ export class SheetError extends Error {
   readonly place: string | undefined;
   readonly fix: string | undefined;
 
-  constructor(message: string, { place, fix }: { place?: string; fix?: string }) {
+  constructor(message: string, { place, fix }: { place?: string; fix?: string } = {}) {
     super(message);
     this.place = place;
     this.fix = fix;
@@ -33,9 +33,10 @@ export function readGrid(text: string, isHeading: (row: Row) => boolean): Row[] 
     .flatMap((grid) => (Array.isArray(grid) ? [fromHeading(grid, isHeading)] : []))
     .sort((a, b) => (b[0]?.length ?? 0) - (a[0]?.length ?? 0));
   if (best?.length) return best;
-  if (!records && /^\s*[[{]/.test(text)) throw new SheetError('it is not valid JSON.', {});
+  if (!records && /^\s*[[{]/m.test(text))
+    throw new SheetError('it is not valid JSON.', { fix: 'Look for a trailing comma, a comment, or text round it.' });
   const broken = grids.find((grid) => grid instanceof CsvError);
-  if (broken) throw new SheetError(`${broken.message}.`, {});
+  if (broken) throw new SheetError(`${broken.message}.`);
   throw new SheetError('no heading names a column of posts, such as post, url, path or page, beside its figures.', {
     fix: 'Say which column it is, as in columns: { "Its heading": post }.',
   });
@@ -85,8 +86,10 @@ function tidy(cell: string): string {
 const Fields = z.record(z.string(), z.unknown());
 
 /** A list, a list inside an object, one record a line, or records keyed by post. */
-function jsonRecords(text: string): unknown[] | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
+function jsonRecords(written: string): unknown[] | undefined {
+  if (!/^\s*[[{]/.test(written)) return undefined;
+  // Python writes a missing number as NaN.
+  const text = written.replaceAll(/(?<=":\s?)NaN(?=\s*[,}])/g, 'null');
   const value = parseJson(text);
   if (Array.isArray(value)) return value;
   const fields = Fields.safeParse(value).data;

@@ -9,7 +9,8 @@ const HEADINGS: Record<string, string> = {
   day: 'day date datetime timestamp data dia fecha datum 日付 日 年月日',
   metric: 'metric measure metrica 指標',
   value: 'value count valor wert 値',
-  ignore: 'title page_title titulo titel タイトル published published_at year month week rank no row index unnamed_0',
+  period: 'year month week ano mes semana 年 月 週',
+  ignore: 'title page_title titulo titel タイトル published published_at total rank no row index unnamed_0',
   views:
     'view pageviews page_views screenpageviews pv visualizacoes vistas visualizaciones aufrufe 表示回数 閲覧数 ビュー',
   visitors: 'unique_visitors users total_users active_users visitantes usuarios besucher ユーザー ユーザー数 訪問者数',
@@ -29,7 +30,7 @@ const MEANINGS = new Map(
 const NOT_A_COUNT =
   /(^|_)(rate|ratio|ctr|avg|average|mean|median|per|percent|position|duration|taxa|tasa|media|posicao|posicion)(_|$)|率|平均|順位/;
 
-/** `post`, `day`, `metric`, `value`, `ignore`, or the name of a metric. `columns` is the operator's own list. */
+/** `post`, `day`, `metric`, `value`, `period`, `ignore`, or the name of a metric. `columns` is the operator's own list. */
 export function meaningOf(heading: string, columns: Record<string, string> = {}): string {
   const chosen = chosenMeaning(heading, columns);
   if (chosen) return chosen;

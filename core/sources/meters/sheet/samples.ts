@@ -38,7 +38,7 @@ function samplesIn(text: string, options: Options): Sample[] {
   const samples = new Map<string, Sample>();
   for (const { subject, day: date, metric, value, part } of figures) {
     const day = date ? readDate(date) : options.madeOn;
-    const key = JSON.stringify([subject, day, basis === 'daily' && part]);
+    const key = JSON.stringify([subject, day, part]);
     // A row that comes again is a correction, not more of the same.
     const count = isBlank(value) ? {} : { [metric]: readNumber(value, isCommonMetric(metric)) };
     samples.set(key, { subject, day, basis, counts: { ...samples.get(key)?.counts, ...count } });
