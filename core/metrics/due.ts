@@ -27,10 +27,9 @@ export function daysBetweenReadings(age: number): number {
   return age <= 2 * 365 ? 30 : 90;
 }
 
-/** Every day since the channel's first post, or nothing if it has none. */
+/** Every day since the channel's first post. With none yet it is still two, so that a broken source shows early. */
 export function allDays({ posts, timezone, now }: Measurements, channel: string) {
   const times = posts.flatMap((post) => (post.channel === channel ? [post.publishedAt] : []));
-  if (times.length === 0) return undefined;
   const first = times.reduce((a, b) => Math.min(a, b), now);
   // The source's time zone may be a day behind ours.
   return { from: addDays(localDay(first, timezone), -1), to: localDay(now, timezone) };
@@ -41,6 +40,6 @@ export function dueDays(measurements: Measurements, origin: Origin) {
   const all = allDays(measurements, origin.channel);
   const { from, covers = [] } = sourceIn(measurements.state, origin) ?? {};
   const [last] = covers.map((cover) => cover.last).sort();
-  if (!all || !from || !last || all.from < from) return all;
+  if (!from || !last || all.from < from) return all;
   return { from: addDays(last, 1 - REREAD_DAYS), to: all.to };
 }

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { localDay } from '../io/calendar.ts';
-import type { Failure } from '../io/failure.ts';
+import type { FailureData } from '../io/failure.ts';
 import { type MetricsEntry, type Origin, type Reading, type SourceState, sourceIn, trackIn } from '../store/metrics.ts';
 import { countsAt, dayNumber, isSettled, type Point, setPoint, type Track } from '../store/track.ts';
 import { type MeasuredPost, type Measurements, postFinder } from './posts.ts';
 import type { Counts, Sample } from './sample.ts';
 
 /** What a source gave when it was asked about the days since `from`. */
-export interface Answer extends Origin {
+interface Answer extends Origin {
   from?: string;
   samples: Sample[];
 }
@@ -50,11 +50,11 @@ export function answerEntries(measurements: Measurements, answer: Answer): Metri
 export function missingEntries(
   { state, timezone, now }: Measurements,
   origin: Origin,
-  failure: Failure,
+  failure: FailureData,
 ): MetricsEntry[] {
   const day = localDay(now, timezone);
   if (isDeepStrictEqual(sourceIn(state, origin)?.missing, { day, message: failure.message })) return [];
-  return [{ type: 'missing', channel: origin.channel, source: origin.source, day, failure: failure.toJSON() }];
+  return [{ type: 'missing', channel: origin.channel, source: origin.source, day, failure }];
 }
 
 /** One sample for each post and day, oldest first. `/a` and `/a/?ref=feed` are parts of one page, and are summed. */

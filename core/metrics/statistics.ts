@@ -6,9 +6,6 @@ export interface Shift {
   confidence: number;
 }
 
-/** Posts close in time share their luck, which the interval cannot know. So it is wider than the usual 95%. */
-const CONFIDENCE = { percent: 98, z: 2.326 };
-
 /**
  * The Hodges-Lehmann estimate of how far `after` lies above `before`, with the interval of the Mann-Whitney test.
  * It goes by ranks, so one post that goes viral counts as one good post and no more.
@@ -16,16 +13,25 @@ const CONFIDENCE = { percent: 98, z: 2.326 };
 export function shiftBetween(before: number[], after: number[]): Shift {
   const differences = after.flatMap((later) => before.map((earlier) => later - earlier)).sort((a, b) => a - b);
   const spread = Math.sqrt((differences.length * (before.length + after.length + 1)) / 12);
-  const outside = Math.max(0, Math.floor(differences.length / 2 - CONFIDENCE.z * spread - 0.5));
+  const { percent, z } = confidenceFor(before.length + after.length);
+  const outside = Math.max(0, Math.floor(differences.length / 2 - z * spread - 0.5));
   return {
     estimate: median(differences),
     low: differences.at(outside) ?? Number.NaN,
     high: differences.at(-1 - outside) ?? Number.NaN,
-    confidence: CONFIDENCE.percent,
+    confidence: percent,
   };
 }
 
 export function median(values: number[]): number {
   const middle = values.toSorted((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1);
   return middle.reduce((sum, value) => sum + value, 0) / middle.length;
+}
+
+/**
+ * Posts close in time share their luck, which the interval cannot know. The more posts there are in the same weeks,
+ * the more of the error that is, so many posts get a stricter interval.
+ */
+function confidenceFor(posts: number) {
+  return posts <= 40 ? { percent: 95, z: 1.96 } : { percent: 98, z: 2.326 };
 }

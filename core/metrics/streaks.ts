@@ -19,6 +19,8 @@ export interface RuleStatus {
    * spell, so `name`, `state` and `since` together key what must happen only once.
    */
   since?: string;
+  /** The day on which this spell fired or starved. */
+  raisedOn?: string;
   /** What the condition's first comparison measures. */
   value?: number;
   /** The sums, and `posts`. */
@@ -47,24 +49,27 @@ function evaluateRule(measurements: Measurements, rule: Rule): { status: RuleSta
   const text = describe(rule, verdict, streak.state, since && localDay(Date.parse(since), measurements.timezone));
   return {
     // biome-ignore lint/suspicious/noThenProperty: the operator's word, and never a function
-    status: { name, state: streak.state, ...(since && { since }), ...measured, text, then: rule.then },
+    status: { name, state: streak.state, since, raisedOn: streak.raisedOn, ...measured, text, then: rule.then },
     entry: { type: 'rule', name, fingerprint, day, ...streak, ...measured },
   };
 }
 
-type Streak = Pick<Evaluation, 'state' | 'knownOn' | 'heldSince' | 'unknownSince'>;
+type Streak = Pick<Evaluation, 'state' | 'knownOn' | 'heldSince' | 'unknownSince' | 'raisedOn'>;
 
 function streakAfter(measurements: Measurements, rule: Rule, verdict: Verdict, last?: Evaluation): Streak {
   const { now, timezone } = measurements;
-  const knownOn = localDay(now, timezone);
-  if (verdict.holds === false) return { state: 'clear', knownOn };
+  const today = localDay(now, timezone);
+  if (verdict.holds === false) return { state: 'clear', knownOn: today };
   if (verdict.holds) {
-    const heldSince = streakStart(measurements, rule, last);
-    return { state: hasLasted(measurements, heldSince, rule.for) ? 'fired' : 'holding', knownOn, heldSince };
+    const held = { knownOn: today, heldSince: streakStart(measurements, rule, last) };
+    if (!hasLasted(measurements, held.heldSince, rule.for)) return { state: 'holding', ...held };
+    return { state: 'fired', ...held, raisedOn: (last?.heldSince === held.heldSince && last.raisedOn) || today };
   }
   const unknownSince = last?.unknownSince ?? iso(now);
-  if (hasLasted(measurements, unknownSince, periodOf(rule))) return { state: 'starved', unknownSince };
-  const kept = last?.knownOn && { knownOn: last.knownOn, ...(last.heldSince && { heldSince: last.heldSince }) };
+  if (hasLasted(measurements, unknownSince, periodOf(rule)))
+    return { state: 'starved', unknownSince, raisedOn: (last?.state === 'starved' && last.raisedOn) || today };
+  const { knownOn, heldSince, raisedOn } = last ?? {};
+  const kept = { ...(knownOn && { knownOn }), ...(heldSince && { heldSince }), ...(raisedOn && { raisedOn }) };
   return { state: 'no-data', ...kept, unknownSince };
 }
 
@@ -93,7 +98,8 @@ function periodOf(rule: Rule): number {
 
 /** Whole days are counted on the calendar, so that a run which starts a second early does not cost a day. */
 function hasLasted({ now, timezone }: Measurements, since: string, period: number): boolean {
-  if (period === 0 || period % DAY !== 0) return period === 0 || now - Date.parse(since) >= period;
+  if (period === 0) return true;
+  if (period % DAY !== 0) return now - Date.parse(since) >= period;
   return dayNumber(localDay(now, timezone)) - dayNumber(localDay(Date.parse(since), timezone)) >= period / DAY;
 }
 

@@ -35,6 +35,8 @@ const Evaluation = z.object({
   /** When the condition began to hold. It outlasts a short spell without data. */
   heldSince: z.iso.datetime().optional(),
   unknownSince: z.iso.datetime().optional(),
+  /** The day on which this spell fired or starved. */
+  raisedOn: day.optional(),
 });
 export type Evaluation = z.infer<typeof Evaluation>;
 
@@ -50,7 +52,7 @@ const Reading = z.object({
 });
 export type Reading = z.infer<typeof Reading>;
 
-const MetricsEntry = z.discriminatedUnion('type', [
+export const MetricsEntry = z.discriminatedUnion('type', [
   Reading,
   /** These posts' totals were read on this day, and were as on the last. */
   z.object({ type: z.literal('unchanged'), ...origin, day, posts: z.array(z.string()) }),
@@ -124,6 +126,7 @@ function apply(state: MetricsState, record: Stamped<MetricsEntry>): void {
       sourceFor(state, record).missing = { day: record.day, message: record.failure.message };
       break;
     case 'earlier-posts':
+      state.accounts = state.accounts.filter(({ channel }) => channel !== record.channel);
       state.accounts.push({ channel: record.channel, posts: record.posts });
       break;
     case 'rule': {
