@@ -160,6 +160,16 @@ describe('with a cached fold', () => {
   });
 });
 
+test('a decision is not written to a file that was restored while it was made', async () => {
+  const { journal, path } = await blog(line(1, 'a'));
+  const restoring = journal.transact(() => {
+    writeFileSync(path, line(1, 'x') + line(2, 'y'));
+    return note('b')();
+  });
+  await expect(restoring).rejects.toThrow('another program changed it');
+  expect(await journal.read()).toEqual({ texts: ['x', 'y'] });
+});
+
 test('a write that runs out of room fails cleanly, and leaves no part of itself', async () => {
   const { root, path, journal } = await blog(line(1, 'a'));
   const peer = await startPeer({ root }, 'ulimit -f 4; exec "$@"');

@@ -1,6 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../io/clock.ts';
+import { Failure } from '../../io/failure.ts';
 import { refuse } from '../damage.ts';
 import { failedAt } from '../disk.ts';
 import { joinLines, readBlocks, splitLines } from '../lines.ts';
@@ -85,6 +86,10 @@ export class FileJournal<E extends Entry, S> implements Journal<E, S> {
 
   async #append(records: Encoded<E>[]): Promise<void> {
     const reader = this.#reader;
+    if (!reader.isCurrent())
+      throw new Failure('storage', `Nothing was written to ${this.#path}, as another program changed it meanwhile`, {
+        fix: 'Stop harness-ops before you edit or restore its state.',
+      });
     const { offset, unended } = reader.fold.mark;
     const bytes = Buffer.from(`${unended ? '\n' : ''}${joinLines(records)}`);
     await append(this.#path, offset, bytes, (identity) => {

@@ -50,6 +50,11 @@ export class JournalReader<E extends Entry, S> {
     }
   }
 
+  /** The lock keeps out other processes of ours, but not an editor or a restore. */
+  isCurrent(): boolean {
+    return this.#identifyNow() === this.#identity;
+  }
+
   /** Folds what this process has appended, as `bytes`, to make the file that has this identity. */
   appended(records: Encoded<E>[], bytes: Buffer, identity: string): void {
     const { offset, crc, lines, unended } = this.fold.mark;

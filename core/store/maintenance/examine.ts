@@ -11,7 +11,7 @@ import { type Found, type Scrap, salvage } from './salvage.ts';
  */
 export type Remedy = 'none' | 'repair' | 'force' | 'upgrade';
 
-export interface Fault {
+interface Fault {
   line: number;
   what: string;
   remedy: Remedy;
