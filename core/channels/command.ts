@@ -5,6 +5,7 @@ import { Failure, type FailureClass } from '../io/failure.ts';
 import { parseJson } from '../io/json.ts';
 import { describeEnding, runProcess, succeeded } from '../io/process.ts';
 import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import { namedValues } from './handoff/named-values.ts';
 import {
   HandedPost,
   handedReceipt,
@@ -23,7 +24,7 @@ export const commandSettings = z.strictObject({
   update_command: command.optional().describe('Changes a published post. It must be safe to repeat.'),
   unpublish_command: command.optional().describe('Takes a post down. It must be safe to repeat.'),
   idempotent: z.boolean().default(false).describe('Whether running it twice for one post id makes only one post.'),
-  env: z.record(z.string(), z.string()).optional().describe('More environment variables.'),
+  env: namedValues.optional().describe('More environment variables.'),
   timeout: duration.prefault('5m').describe('How long it may run.'),
 });
 type Settings = z.output<typeof commandSettings>;

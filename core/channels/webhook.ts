@@ -8,6 +8,7 @@ import { errorCode, Failure } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import { isSuccess, NoAnswer, refusal, request } from '../io/http.ts';
 import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import { namedValues } from './handoff/named-values.ts';
 import {
   HandedPost,
   handedReceipt,
@@ -27,10 +28,7 @@ export const webhookSettings = z.strictObject({
     .refine((key) => !key.startsWith('whsec_') || /^whsec_[\w+/-]{2,}={0,2}$/.test(key), 'expected base64 after whsec_')
     .optional()
     .describe('The signing key: whsec_ and base64, or any other text. Without it, messages are not signed.'),
-  headers: z
-    .record(z.string().regex(/^[\w-]+$/, "expected a header's name"), z.string())
-    .optional()
-    .describe('More headers, such as Authorization.'),
+  headers: namedValues.optional().describe('More headers, such as Authorization.'),
   timeout: duration.prefault('30s').describe('How long the receiver has to answer.'),
 });
 type Settings = z.output<typeof webhookSettings>;

@@ -205,7 +205,7 @@ describe('assets', () => {
     const receipt = await publish(channel, post);
     expect(read(file)).toBe('bytes');
     expect(read(receipt.ref)).toContain(`![A](${link})`);
-    expect(frontMatter(receipt.ref).cover).toBe(link);
+    expect(frontMatter(receipt.ref).image).toBe(link);
     expect(receipt.assets).toEqual({ 'a.png': `https://example.com${address}` });
     await channel.unpublish(receipt);
     expect(list()).toEqual([]);

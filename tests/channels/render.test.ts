@@ -63,6 +63,8 @@ describe("a draft's text stays text", () => {
   test.each([
     ['<script>alert(1)</script>', {}, '&lt;script>alert(1)&lt;/script>'],
     ['`a\n<script>b</script>`', {}, '` a <script>b</script> `'],
+    ['`\n<div>\n`', {}, '` <div> `'],
+    ['```a|b\n-|-\n<div>\n```', {}, '```a\n-|-\n<div>\n```'],
     ['<[E3]script>', {}, '&lt;script>'],
     ['https://a.example/\\<b>', {}, 'https://a.example/&lt;b>'],
     ['[a](javascript:alert(1)) ![b](data:image/png;base64,AA) [c](JAVA&#9;SCRIPT:x)', {}, 'a b c'],

@@ -104,3 +104,9 @@ test('a whsec_ secret must be base64', () => {
     /base64/,
   );
 });
+
+test('a receiver that repeats the Authorization header does not put it in a failure', async () => {
+  const server = await serve(({ headers }, response) => response.writeHead(401).end(`No ${headers.authorization}`));
+  const channel = webhook(server.url, { headers: { Authorization: 'Bearer a-private-token' } });
+  await expect(publish(channel)).rejects.toThrow('No Bearer [secret removed]');
+});

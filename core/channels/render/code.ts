@@ -8,8 +8,8 @@ export function doubtfulCode({ text, tree, mdx }: Source): Edit[] {
     if (node.type !== 'code') return [];
     const [, fence, info = ''] = /^(`{3,}|~{3,})(.*)/.exec(text.slice(start, end)) ?? [];
     if (!fence) return /[<{`]|^(im|ex)port/m.test(node.value) ? [fenced(node, text)] : [];
-    // Hugo turns braces after the language into attributes. Line numbers to highlight are harmless.
-    const markup = info.search(/[<>]|\{(?![\d, -]*\})/);
+    // After the language, braces are attributes to Hugo unless they number lines, and `|` is a table to markdown-it.
+    const markup = info.search(/[<>|]|\{(?![\d, -]*\})/);
     const infoStart = start + fence.length;
     return markup < 0 ? [] : [{ start: infoStart + markup, end: infoStart + info.length, text: '' }];
   });
@@ -20,7 +20,7 @@ function doubtfulSpan(node: InlineCode, text: string): Edit[] {
   const { start, end } = spanOf(node);
   if (followsAddress(text, start)) return [{ start, end: start, text: ' ' }];
   // A line that begins with a tag or a brace ends the paragraph, and the span with it.
-  if (!/\n\s*[<{]/.test(node.value)) return [];
+  if (!/\n[ \t>]*[<{]/.test(text.slice(start, end))) return [];
   const [ticks = ''] = /^`+/.exec(text.slice(start, end)) ?? [];
   return [{ start, end, text: `${ticks} ${node.value.replaceAll('\n', ' ')} ${ticks}` }];
 }

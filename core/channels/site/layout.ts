@@ -15,7 +15,7 @@ export const layoutSettings = {
   url: address.optional().describe("A template for a post's public address, such as https://example.com/{slug}/."),
   front_matter: frontMatter
     // `{time}` and not `{date}`: east of UTC the local day can lie in the future, and sites hide such posts.
-    .default({ title: '{title}', date: '{time}', description: '{summary}', tags: '{tags}', cover: '{cover}' })
+    .default({ title: '{title}', date: '{time}', description: '{summary}', tags: '{tags}', image: '{cover}' })
     .describe('The front matter, whose values are templates. It replaces the default; {} writes none.'),
   footer: template(ALL_NAMES).optional().describe('A template for Markdown that ends each post.'),
   assets: z
