@@ -1,35 +1,53 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
+import { nearest } from '../io/nearest.ts';
 
-/** The first slot of `expression` after `time`. */
+/** The first slot of `expression` after `time`. A time that daylight saving skips or repeats gives one slot. */
 export function nextSlot(expression: string, zone: string, time: number): number {
-  return new Cron(expression, { timezone: zone }).nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
+  // Naming any zone, even UTC, loads the time zone data, which costs megabytes.
+  const options = zone === 'UTC' ? { utcOffset: 0 } : { timezone: zone };
+  return new Cron(expression, options).nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
 }
 
-export const cron = z.string().trim().refine(hasSlots, 'expected a cron expression such as "0 7 * * mon-fri"');
+const hasSlots = remembered((expression) => {
+  // croner would take text with a colon for a single date.
+  return !expression.includes(':') && Number.isFinite(nextSlot(expression, 'UTC', Date.now()));
+});
+
+const isZone = remembered((timeZone) => timeZone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone })));
+
+const spaced = z.string().overwrite((text) => text.normalize('NFKC').trim().replaceAll(/\s+/g, ' '));
+
+export const cron = spaced.refine(hasSlots, 'expected a cron expression such as "0 7 * * mon-fri"');
 
 /** A time of day or a cron expression, read as a cron expression. */
-export const publishAt = z
-  .string()
-  .trim()
+export const publishAt = spaced
   .overwrite((text) => text.replace(/^(\d{1,2}):(\d\d)$/, (_, hour, minute) => `${+minute} ${+hour} * * *`))
   .refine(hasSlots, 'expected a time of day such as "09:30", or a cron expression');
 
-export const timezone = z.string().trim().refine(isZone, 'expected a time zone such as Asia/Tokyo or UTC');
+export const timezone = spaced.superRefine((zone, context) => {
+  if (isZone(zone)) return;
+  const message = 'expected a time zone such as Asia/Tokyo or UTC';
+  context.addIssue({ code: 'custom', message, params: { nearest: nearestZone(zone) } });
+});
 
-function hasSlots(expression: string): boolean {
-  try {
-    // croner would take text with a colon for a single date.
-    return !expression.includes(':') && new Cron(expression, { utcOffset: 0 }).nextRun() !== null;
-  } catch {
-    return false;
-  }
+function nearestZone(typed: string): string | undefined {
+  const zones = Intl.supportedValuesOf('timeZone');
+  const byCity = new Map(zones.map((zone) => [zone.slice(zone.lastIndexOf('/') + 1), zone]));
+  // Two edits turn any abbreviation, such as BRT, into some city.
+  const city = typed.length > 4 ? nearest(typed, byCity.keys()) : undefined;
+  return city ? byCity.get(city) : nearest(typed, zones);
 }
 
-function isZone(timeZone: string): boolean {
-  try {
-    return timeZone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
+/** A thousand strategies share a few schedules and zones, and each check builds a large object. Throwing is a no. */
+function remembered(check: (text: string) => boolean): (text: string) => boolean {
+  const passed = new Set<string>();
+  return (text) => {
+    try {
+      if (!passed.has(text) && check(text)) passed.add(text);
+      return passed.has(text);
+    } catch {
+      return false;
+    }
+  };
 }

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { errorCode } from '../io/failure.ts';
+import { readText } from '../io/text.ts';
+import { rememberIfCredential } from './credentials.ts';
+import { type Problem, SettingsError } from './problem.ts';
+
+const FILE = '.env';
+
+/** The process's environment over the workspace's `.env`. An empty variable counts as unset, so it hides nothing. */
+export async function loadEnvironment(root: string): Promise<Record<string, string>> {
+  const variables = parseVariables(await readIfPresent(join(root, FILE)));
+  for (const [name, value] of variables) rememberIfCredential(name, value);
+  for (const [name, value] of Object.entries(process.env))
+    if (value || !variables.has(name)) variables.set(name, value ?? '');
+  return Object.fromEntries(variables);
+}
+
+async function readIfPresent(path: string): Promise<string> {
+  try {
+    return await readText(path);
+  } catch (error) {
+    // A folder called .env is a Python virtual environment.
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EISDIR') return '';
+    throw new SettingsError([{ file: FILE, message: `cannot be read (${errorCode(error) ?? error})` }]);
+  }
+}
+
+/** An assignment with a quoted value, which may span lines, or else any one line. */
+const ENTRY =
+  /[^\S\n]*(?:(?:export[^\S\n]+)?(?<name>[A-Za-z_][\w.-]*)[^\S\n]*=(?:[^\S\n]*(?<quoted>"[^"]*"|'[^']*'|`[^`]*`|“[^“”\n]*”))?)?(?<rest>[^\n]*)\n?/g;
+
+/**
+ * `parseEnv` gets one quoted value at a time. Given a whole file, it glues a malformed line to the next one in some
+ * versions of Node, and cuts an unquoted password at its first `#`.
+ */
+function parseVariables(text: string): Map<string, string> {
+  const variables = new Map<string, string>();
+  const problems: Problem[] = [];
+  let line = 1;
+  for (const entry of text.matchAll(ENTRY)) {
+    const { name, quoted, rest = '' } = entry.groups ?? {};
+    const bare = rest.replace(name && !quoted ? /\s#.*/s : /#.*/s, '').trim();
+    if (name && quoted && !bare) variables.set(name, unquote(quoted));
+    else if (name && !quoted && !/^["'`“]/.test(bare)) variables.set(name, bare);
+    else if (name)
+      problems.push({ file: FILE, line, key: name, message: 'expected a closing quote, and nothing after it' });
+    else if (bare) problems.push({ file: FILE, line, message: 'expected NAME=value, or a comment that starts with #' });
+    line += entry[0].split('\n').length - 1;
+  }
+  if (problems.length > 0) throw new SettingsError(problems);
+  return variables;
+}
+
+function unquote(quoted: string): string {
+  if (quoted.startsWith('“')) return quoted.slice(1, -1);
+  return Object.values(parseEnv(`VALUE=${quoted}`)).join('');
+}

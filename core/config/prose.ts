@@ -1,0 +1,70 @@
+import { findHeadings, type Heading, sectionName } from './headings.ts';
+import { type MarkdownLine, scanLines } from './markdown-lines.ts';
+
+const ROLES = ['observer', 'strategist', 'marketer', 'reviewer', 'evolver'] as const;
+
+export interface Section {
+  /** `undefined`, like `name`, for the text before the first heading, whose level is 0. */
+  heading: string | undefined;
+  name: string | undefined;
+  level: number;
+  /** The line of the body on which the section starts, counting from 1. */
+  line: number;
+  /** What stands under the heading, without HTML comments and `rules` blocks. */
+  text: string;
+}
+
+/** The body cut at each heading of level 1 or 2. Deeper headings stay in their section's text. */
+export function sections(body: string): Section[] {
+  return cut(body).map(({ heading, content }) => ({
+    heading: heading?.text,
+    name: heading?.name,
+    level: heading?.level ?? 0,
+    line: (heading?.start ?? 0) + 1,
+    text: prose(content),
+  }));
+}
+
+/** What a role reads of the strategy: its own section and the common text. Facts reach it as evidence instead. */
+export function proseFor(body: string, role: (typeof ROLES)[number]): string {
+  // The Evolver's edits must quote the file exactly.
+  if (role === 'evolver') return body;
+  const withheld = new Set<string | undefined>(['facts', ...ROLES.filter((other) => other !== role)]);
+  const given = cut(body).filter(({ heading }) => !withheld.has(heading?.name));
+  return prose(given.flatMap(({ title, content }) => [...title, ...content]));
+}
+
+/** The text of the section called `name`, or of all of them if there are several. */
+export function sectionText(body: string, name: string): string | undefined {
+  const wanted = sectionName(name);
+  const texts = sections(body).flatMap((section) => (section.name === wanted ? section.text : []));
+  return texts.length > 0 ? texts.filter(Boolean).join('\n\n') : undefined;
+}
+
+/** `line` is the line of the body on which a block's text starts, counting from 1. */
+export function fencedBlocks(body: string, info: 'rules'): { text: string; line: number }[] {
+  const fences = new Set(scanLines(body).lines.flatMap(({ fence }) => (fence?.info === info ? fence : [])));
+  return Array.from(fences, ({ content, start }) => ({ text: content.join('\n'), line: start + 2 }));
+}
+
+function cut(body: string): { heading?: Heading; title: MarkdownLine[]; content: MarkdownLine[] }[] {
+  const { lines } = scanLines(body);
+  const headings = findHeadings(lines).filter(({ level }) => level <= 2);
+  const parts = headings.map((heading, index) => ({
+    heading,
+    title: lines.slice(heading.start, heading.end),
+    content: lines.slice(heading.end, headings[index + 1]?.start),
+  }));
+  const opening = lines.slice(0, headings[0]?.start);
+  return prose(opening) === '' ? parts : [{ title: [], content: opening }, ...parts];
+}
+
+function prose(lines: MarkdownLine[]): string {
+  const kept = lines.filter(({ text, fence }) => text !== undefined && fence?.info !== 'rules');
+  // What was taken out leaves no gap behind.
+  const spaced = kept.filter(({ text, fence }, index) => fence || text?.trim() || kept[index - 1]?.text?.trim());
+  return spaced
+    .map(({ text }) => text)
+    .join('\n')
+    .trimEnd();
+}

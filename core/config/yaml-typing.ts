@@ -1,0 +1,66 @@
+/**
+ * Rewrites what keyboards, word processors and habit put into YAML as what was meant. Every line keeps its number,
+ * and the inside of a quoted or block string is left alone.
+ */
+export function mendTyping(yaml: string): string {
+  let blockIndent = Number.POSITIVE_INFINITY;
+  const lines = yaml.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const mended = lines.map((line) => {
+    if (line.search(/[^ ]|$/) > blockIndent || line === '') return line;
+    const result = outsideQuotes(outsideQuotes(line, mendSpaces), mendValues);
+    blockIndent = /[:-] +[|>][\d+-]{0,2}(?: +#.*| *)$/.test(result) ? keyColumn(result) : Number.POSITIVE_INFINITY;
+    return result;
+  });
+  // Braces end a value inside { }, so those of a variable go through the parser in disguise.
+  return mended.join('\n').replaceAll(/\$\{(\w+)\}/g, '$\ue000$1\ue001');
+}
+
+/** Undoes the disguise that `mendTyping` gave to variables. */
+export function restoreVariables(text: string): string {
+  return text.replaceAll(/\$\ue000(\w+)\ue001/g, '${$1}');
+}
+
+const QUOTED = /((?<![^\s[{,：])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'))/;
+
+function outsideQuotes(line: string, mend: (text: string, startsLine: boolean) => string): string {
+  return line
+    .split(QUOTED)
+    .map((part, index) => (index % 2 === 0 ? mend(part, index === 0) : part))
+    .join('');
+}
+
+/** An odd space between words is text. Next to punctuation or at either end of the line, it was meant as a space. */
+function mendSpaces(text: string, startsLine: boolean): string {
+  const spaced = text.replaceAll(/[ \u00a0\u2000-\u200b\u202f\u3000]+/g, (run, index) => {
+    const structural = /^[-:,[{]?$/.test(text.charAt(index - 1)) || /^[#\]}]?$/.test(text.charAt(index + run.length));
+    return structural ? run.replaceAll('\u200b', '').replaceAll('\u3000', '  ').replaceAll(/./g, ' ') : run;
+  });
+  return startsLine ? spaced.replace(/^([ -]*\w+)：/, '$1: ') : spaced;
+}
+
+const CURLY = /(?<=[-:,[{] {0,9})(?:[“”„]([^“”]*)[“”]|‘([^‘’]*)’)(?= *(?:$|[,\]}]| #))/g;
+const FIELD = String.raw`[\w*?]+(?:[-,/#][\w*?]+)*`;
+/** YAML reserves `*` and `@`, with which cron expressions and handles begin. */
+const RESERVED = new RegExp(
+  String.raw`(?<=: {1,9})(?:\*(?:/\d+)?(?: +${FIELD}){4,5}|@[\w.@-]+)(?= *(?:$|[,}]| #))`,
+  'g',
+);
+
+function mendValues(text: string): string {
+  const quote = (value: string) => `'${value.replaceAll("'", "''")}'`;
+  return text
+    .replaceAll(CURLY, (whole, double, single, index) => (startsValue(text, index) ? quote(double ?? single) : whole))
+    .replaceAll(RESERVED, quote);
+}
+
+/** In `footer: Read it, “now”` the quotes are part of a sentence. */
+function startsValue(text: string, index: number): boolean {
+  const before = text.slice(Math.max(0, index - 500), index);
+  return /(?:: |^ *- |[[{]) *$/.test(before) || (/, *$/.test(before) && /[[{]/.test(before));
+}
+
+/** Where the key that owns a block string stands, or the dash if there is no key. */
+function keyColumn(line: string): number {
+  const column = line.search(/[^ -]/);
+  return /[|>]/.test(line.charAt(column)) ? line.lastIndexOf('-', column) : column;
+}
