@@ -2,8 +2,11 @@ import { z } from 'zod';
 import { publishAt } from '../config/schedule.ts';
 import { duration, language } from '../config/values.ts';
 import type { Clock } from '../io/clock.ts';
-import { Json } from '../io/json.ts';
+import type { Json } from '../io/json.ts';
 import type { CommonMetric, Counts } from '../metrics/sample.ts';
+import { RECENT_SENDS, type Receipt } from '../store/records/posts.ts';
+
+export type { Receipt };
 
 export const Format = z.enum(['article', 'short']);
 export type Format = z.infer<typeof Format>;
@@ -104,19 +107,6 @@ export interface Attempt {
   readAsset(hash: string): Promise<Buffer>;
 }
 
-export const Receipt = z.object({
-  /** What the service calls the post. */
-  ref: z.string(),
-  url: z.string().optional(),
-  /** False while the post is handed over but not yet public. */
-  live: z.boolean(),
-  /** The public address of each asset, by name. */
-  assets: z.record(z.string(), z.string()).optional(),
-  /** Whatever else the channel needs to confirm, update or unpublish it. */
-  detail: Json.optional(),
-});
-export type Receipt = z.infer<typeof Receipt>;
-
 export interface ExistingPost {
   ref: string;
   title: string;
@@ -147,6 +137,6 @@ export const channelSettings = {
     .optional()
     .describe("Holds posts until this time of day or cron slot, in place of the domain's."),
   min_gap: duration.optional().describe('The least time between two posts.'),
-  max_per_day: z.int().positive().default(10).describe('The most posts in one calendar day.'),
+  max_per_day: z.int().positive().max(RECENT_SENDS).default(10).describe('The most posts in one calendar day.'),
   live_within: duration.prefault('30m').describe('How long a submitted post may take to go live before you are told.'),
 };

@@ -59,8 +59,11 @@ export class Failure extends Error {
   }
 }
 
-/** A request that the operator can correct: an unknown id, a missing file, a decision that no longer applies. */
+/** A request that the operator can correct: an unknown id, a missing file. */
 export class UsageError extends Error {}
+
+/** A well-formed request that the state of things refuses, such as approving a blocked draft. */
+export class Refusal extends UsageError {}
 
 const STORAGE_CODES = new Set(['ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EIO', 'EMFILE', 'ENFILE', 'EACCES', 'EPERM']);
 

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Journal, JournalKind, Stamped } from '../store.ts';
+import { applyBacklog, type BacklogState, backlogEntries, settleItem } from './backlog.ts';
+import { applyDraft, type Draft, type DraftsState, draftEntries, reviewDraft } from './drafts.ts';
+import { applyEvidence, type EvidenceState, evidenceEntries } from './evidence.ts';
+import { applyFailing, type FailingState } from './failing.ts';
+import { applyPost, postEntries } from './posts.ts';
+import { applyRun, type RunsState, runEntries } from './runs.ts';
+import { applySchedule, type ScheduleState, scheduleEntries } from './schedule.ts';
+import { applyStep, stepEntries } from './steps.ts';
+
+const DomainEntry = z.discriminatedUnion('type', [
+  ...runEntries,
+  ...stepEntries,
+  ...evidenceEntries,
+  ...backlogEntries,
+  ...draftEntries,
+  ...postEntries,
+  ...scheduleEntries,
+]);
+export type DomainEntry = z.infer<typeof DomainEntry>;
+export type DomainRecord = Stamped<DomainEntry>;
+export type DomainJournal = Journal<DomainEntry, DomainState>;
+
+export interface DomainState extends RunsState, EvidenceState, BacklogState, DraftsState, FailingState, ScheduleState {
+  /** When each channel was last sent posts, oldest first. */
+  sends: Record<string, number[]>;
+  /** The time of the first record. */
+  beganAt?: number;
+}
+
+/** `data/<domain>/journal.jsonl`. One transition is one record, and that record is its commit point. */
+export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
+  file: 'journal.jsonl',
+  entry: DomainEntry,
+  revision: 1,
+  initial: () => ({
+    runs: {},
+    sources: [],
+    notes: [],
+    seen: {},
+    backlog: {},
+    drafts: {},
+    posts: {},
+    live: [],
+    abandoned: [],
+    sends: {},
+    failing: {},
+  }),
+  apply(state, record) {
+    state.beganAt ??= Date.parse(record.at);
+    applyStep(state, record);
+    applyEvidence(state, record);
+    applyDraft(state, record);
+    applyPost(state, record);
+    applyBacklog(state, record);
+    applyFailing(state, record);
+    applyRun(state, record);
+    applySchedule(state, record);
+    const draft = draftConcerned(state, record);
+    if (draft && reviewDraft(state, draft)) settleItem(state, draft, Date.parse(record.at));
+  },
+};
+
+function draftConcerned(state: DomainState, record: DomainRecord): Draft | undefined {
+  if ('draft' in record) return state.drafts[record.draft ?? ''];
+  if ('post' in record) return state.drafts[state.posts[record.post]?.draft ?? ''];
+  return 'owner' in record ? state.drafts[state.posts[record.owner]?.draft ?? ''] : undefined;
+}

@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import { DAY } from '../../io/clock.ts';
+import type { DomainRecord, DomainState } from './domain.ts';
+import { isOver, isUnsent, type Post, postState } from './posts.ts';
+
+/** One text of a draft, as it came out of the gate. The first three are artifacts. */
+export const Version = z.object({
+  /** The draft itself. This is the hash that the gate and the operator approve. */
+  hash: z.string(),
+  evidence: z.string(),
+  report: z.string(),
+  assets: z.array(z.string()),
+  title: z.string(),
+  /** Why the gate blocks it, if it does. */
+  blocked: z.string().optional(),
+});
+export type Version = z.infer<typeof Version>;
+
+const Filing = z.object({
+  run: z.string(),
+  /** The backlog item that it was written for. Editions of one item share it. */
+  item: z.string(),
+  format: z.enum(['article', 'short']),
+  language: z.string(),
+});
+
+const gated = { draft: z.string(), version: Version, approval: z.enum(['ask', 'auto']) };
+
+export const draftEntries = [
+  z.object({
+    type: z.literal('draft.filed'),
+    ...gated,
+    ...Filing.shape,
+    /** `after` is the canonical post, for every post but that one. */
+    posts: z.array(z.object({ id: z.string(), channel: z.string(), after: z.string().optional() })),
+  }),
+  /** A new version, or a new verdict on the same one. Either voids the operator's approval. */
+  z.object({ type: z.literal('draft.gated'), ...gated, run: z.string().optional() }),
+  z.object({ type: z.literal('draft.approved'), draft: z.string(), hash: z.string(), by: z.string() }),
+  z.object({ type: z.literal('draft.rejected'), draft: z.string(), by: z.string(), reason: z.string().optional() }),
+  z.object({ type: z.literal('draft.expired'), draft: z.string() }),
+] as const;
+
+export interface Draft extends z.infer<typeof Filing> {
+  id: string;
+  version: Version;
+  status: 'blocked' | 'awaiting-approval' | 'approved' | 'rejected' | 'expired';
+  /** Who approved this version; absent under `approval: auto`. */
+  approvedBy?: string;
+  /** Why the operator rejected it. */
+  reason?: string;
+  filedAt: number;
+  /** When this version came out of the gate, and when its status last changed. */
+  gatedAt: number;
+  decidedAt: number;
+  posts: string[];
+}
+
+export interface DraftsState {
+  /** Oldest first: every draft that ever reached a channel, and the recent ones that did not. */
+  drafts: Record<string, Draft>;
+  posts: Record<string, Post>;
+  /** The drafts that still have something to do or to decide, so that nothing has to search the rest. */
+  live: string[];
+  /** Drafts that ended without reaching a channel, until they are forgotten. */
+  abandoned: string[];
+}
+
+const REMEMBER_ABANDONED = 60 * DAY;
+
+export function liveDrafts(state: DomainState): Draft[] {
+  return state.live.flatMap((id) => state.drafts[id] ?? []);
+}
+
+export function postsOf(state: DomainState, draft: Draft): Post[] {
+  return draft.posts.flatMap((id) => state.posts[id] ?? []);
+}
+
+export function awaitsOperator(draft: Draft): boolean {
+  return draft.status === 'blocked' || draft.status === 'awaiting-approval';
+}
+
+export function applyDraft(state: DomainState, record: DomainRecord): void {
+  const at = Date.parse(record.at);
+  if (record.type === 'draft.filed') {
+    const { draft: id, version, posts } = record;
+    const times = { filedAt: at, gatedAt: at, decidedAt: at };
+    const status = statusAfterGate(record);
+    state.drafts[id] = { ...Filing.parse(record), id, version, status, ...times, posts: posts.map((post) => post.id) };
+    for (const post of posts) state.posts[post.id] = { ...post, draft: id, steps: {} };
+    state.runs[record.run]?.drafts.push(id);
+    forgetAbandoned(state, at);
+    return;
+  }
+  const draft = 'draft' in record && record.draft ? state.drafts[record.draft] : undefined;
+  if (!draft) return;
+  switch (record.type) {
+    case 'draft.gated': {
+      Object.assign(draft, { version: record.version, status: statusAfterGate(record), gatedAt: at, decidedAt: at });
+      delete draft.approvedBy;
+      for (const post of postsOf(state, draft)) startOver(post);
+      const run = state.runs[record.run ?? ''];
+      if (run && !run.drafts.includes(draft.id)) run.drafts.push(draft.id);
+      return;
+    }
+    case 'draft.approved':
+      Object.assign(draft, { status: 'approved', approvedBy: record.by, decidedAt: at });
+      return;
+    case 'draft.rejected':
+      Object.assign(draft, { status: 'rejected', reason: record.reason, decidedAt: at });
+      return;
+    case 'draft.expired':
+      Object.assign(draft, { status: 'expired', decidedAt: at });
+  }
+}
+
+/** Brings `live` up to date after a record about this draft or one of its posts. Returns whether it just ended. */
+export function reviewDraft(state: DomainState, draft: Draft): boolean {
+  const posts = postsOf(state, draft);
+  const wasLive = state.live.includes(draft.id);
+  const isLive = awaitsOperator(draft) || !posts.every((post) => isOver(post, draft));
+  if (isLive === wasLive) return false;
+  state.live = isLive ? [...state.live, draft.id] : state.live.filter((id) => id !== draft.id);
+  state.abandoned = state.abandoned.filter((id) => id !== draft.id);
+  if (!isLive && !posts.some((post) => post.delivery)) state.abandoned.push(draft.id);
+  return !isLive;
+}
+
+/** The post that stands for a draft in what the operator reads and types. */
+export function leadPost(state: DomainState, draft: Draft): string {
+  const undecided = postsOf(state, draft).find((post) => postState(post, draft) === draft.status);
+  return undecided?.id ?? draft.posts[0] ?? draft.id;
+}
+
+function statusAfterGate({ version, approval }: { version: Version; approval: 'ask' | 'auto' }): Draft['status'] {
+  if (version.blocked) return 'blocked';
+  return approval === 'auto' ? 'approved' : 'awaiting-approval';
+}
+
+/** A payload made from the old version must never go out. */
+function startOver(post: Post): void {
+  if (!post.delivery && !isUnsent(post)) return;
+  post.steps = {};
+  delete post.memo;
+}
+
+function forgetAbandoned(state: DomainState, now: number): void {
+  state.abandoned = state.abandoned.filter((id) => {
+    const draft = state.drafts[id];
+    if (draft && now - draft.decidedAt < REMEMBER_ABANDONED) return true;
+    for (const post of draft?.posts ?? []) delete state.posts[post];
+    delete state.drafts[id];
+    return false;
+  });
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { WorkspaceRecord, WorkspaceState } from './workspace.ts';
+
+const Reservation = z.object({
+  id: z.string(),
+  /** Absent for a call that serves no domain, such as the doctor's. */
+  domain: z.string().optional(),
+  run: z.string(),
+  role: z.string(),
+  model: z.string(),
+  /** The day in the workspace's time zone that it counts towards. */
+  day: z.iso.date(),
+  usd: z.number(),
+});
+export type Reservation = z.infer<typeof Reservation>;
+
+export const spendEntries = [
+  z.object({ type: z.literal('spend.reserved'), ...Reservation.shape, process: z.string() }),
+  /** An `estimate` is a call that never reported, counted at its reservation. */
+  z.object({ type: z.literal('spend.settled'), ...Reservation.shape, estimate: z.boolean() }),
+] as const;
+
+export interface SpendState {
+  reservations: (Reservation & { process: string })[];
+  /** Dollars by day (`2026-03-08`) or month (`2026-03`), and then by domain, with `*` for all. */
+  spent: Record<string, Record<string, number>>;
+  /** Dollars by month and then by run. Two months are kept, which is as long as a run's budget is remembered. */
+  spentByRun: Record<string, Record<string, number>>;
+}
+
+export const ALL_DOMAINS = '*';
+
+export function spentIn(state: WorkspaceState, period: string, domain = ALL_DOMAINS): number {
+  return amount(state.spent[period], domain);
+}
+
+export function spentOnRun(state: WorkspaceState, run: string): number {
+  return roundUsd(Object.values(state.spentByRun).reduce((sum, runs) => sum + amount(runs, run), 0));
+}
+
+/** To a billionth of a dollar, so that sums of binary fractions compare as people expect. */
+export function roundUsd(usd: number): number {
+  return Math.round(usd * 1e9) / 1e9;
+}
+
+export function applySpend(state: WorkspaceState, record: WorkspaceRecord): void {
+  if (record.type === 'spend.reserved')
+    state.reservations.push({ ...Reservation.parse(record), process: record.process });
+  if (record.type !== 'spend.settled') return;
+  state.reservations = state.reservations.filter(({ id }) => id !== record.id);
+  const month = record.day.slice(0, 7);
+  const isNewMonth = !state.spent[month];
+  for (const period of [record.day, month]) {
+    for (const domain of [ALL_DOMAINS, record.domain]) if (domain) add(state.spent, period, domain, record.usd);
+  }
+  add(state.spentByRun, month, record.run, record.usd);
+  if (isNewMonth) forgetOldMonths(state);
+}
+
+function amount(amounts: Record<string, number> | undefined, key: string): number {
+  return amounts && Object.hasOwn(amounts, key) ? (amounts[key] ?? 0) : 0;
+}
+
+function add(table: Record<string, Record<string, number>>, period: string, key: string, usd: number): void {
+  const amounts = table[period] ?? {};
+  amounts[key] = roundUsd(amount(amounts, key) + usd);
+  table[period] = amounts;
+}
+
+function forgetOldMonths(state: WorkspaceState): void {
+  const [oldest = ''] = Object.keys(state.spentByRun).sort().slice(-2);
+  for (const table of [state.spent, state.spentByRun]) {
+    for (const period of Object.keys(table)) if (period < oldest) delete table[period];
+  }
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { JournalKind, Stamped } from '../store.ts';
+import { applyIncident, type IncidentsState, incidentEntries } from './incidents.ts';
+import { applyOutbox, type OutboxState, outboxEntries } from './outbox.ts';
+import { applyPause, type PausesState, pauseEntries } from './pauses.ts';
+import { applySpend, type SpendState, spendEntries } from './spend.ts';
+
+const WorkspaceEntry = z.discriminatedUnion('type', [
+  ...spendEntries,
+  ...pauseEntries,
+  ...incidentEntries,
+  ...outboxEntries,
+]);
+export type WorkspaceEntry = z.infer<typeof WorkspaceEntry>;
+export type WorkspaceRecord = Stamped<WorkspaceEntry>;
+
+export interface WorkspaceState extends SpendState, PausesState, IncidentsState, OutboxState {}
+
+/** `data/journal.jsonl`: what holds across domains. */
+export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
+  file: 'journal.jsonl',
+  entry: WorkspaceEntry,
+  revision: 1,
+  initial: () => ({
+    reservations: [],
+    spent: {},
+    spentByRun: {},
+    pauses: {},
+    incidents: [],
+    incidentsClosed: 0,
+    outbox: [],
+    noticed: {},
+  }),
+  apply(state, record) {
+    applySpend(state, record);
+    applyPause(state, record);
+    applyIncident(state, record);
+    applyOutbox(state, record);
+  },
+};
