@@ -1,0 +1,16 @@
+import type { Setback } from '../store/records/steps.ts';
+
+/** A step can go no further for now. It is already in the journal; this only unwinds the work above it. */
+export class Halt extends Error {
+  readonly step: string;
+  readonly setback: Setback;
+
+  constructor(step: string, setback: Setback) {
+    super(setback.failure.message);
+    this.step = step;
+    this.setback = setback;
+  }
+}
+
+/** The work is not to go on here: the process is stopping, or the operator has called it off. */
+export class Withdrawn extends Error {}

@@ -1,0 +1,89 @@
+import { HOUR, iso } from '../io/clock.ts';
+import { derivedId } from '../io/hash.ts';
+import type { Pause } from '../store/records/pauses.ts';
+import type { Setback } from '../store/records/steps.ts';
+import type { WorkspaceState } from '../store/records/workspace.ts';
+import { Withdrawn } from './halt.ts';
+import { type Runtime, workspaceJournal } from './runtime.ts';
+
+/** Whether an attempt may use an account. */
+export interface Passage {
+  /** The name that a pause of this account has, or would have. */
+  pause?: string;
+  /** Set when it may not. */
+  held?: Setback;
+  /** Set when it is the one attempt that tries a paused account for everyone. */
+  probing?: boolean;
+}
+
+const POLL_MS = 100;
+/** Only a process that could not record its probe's end holds one for this long. */
+const LONGEST_PROBE = HOUR;
+
+export function pauseOf(account: string[]): string {
+  return derivedId('h', ...account);
+}
+
+/** Waits out someone else's probe, since its answer is about to decide this one too. */
+export async function requestPassage(runtime: Runtime, account: string[] | undefined): Promise<Passage> {
+  if (!account) return {};
+  const pause = pauseOf(account);
+  const journal = workspaceJournal(runtime);
+  while (!runtime.signal.aborted) {
+    const current = (await journal.read()).pauses[pause];
+    if (!current) return { pause };
+    if (current.until > runtime.clock.now()) {
+      return { pause, held: { failure: current.failure, action: 'pause', next_at: iso(current.until), pause } };
+    }
+    if (runtime.rehearsal) return { pause };
+    if (await claimProbe(runtime, pause, current)) return { pause, probing: true };
+    await runtime.clock.sleep(POLL_MS, runtime.signal);
+  }
+  throw new Withdrawn();
+}
+
+/** Sets, lifts or reopens the account's pause, by how the attempt went. */
+export async function endProbe(
+  runtime: Runtime,
+  passage: Passage,
+  succeeded: boolean,
+  setback?: Setback,
+): Promise<void> {
+  const { pause, probing } = passage;
+  if (!pause || runtime.rehearsal) return;
+  const journal = workspaceJournal(runtime);
+  if (setback?.pause && setback.next_at) {
+    const { failure, next_at: until } = setback;
+    await journal.transact(() => [{ type: 'pause.set', pause, failure, until }]);
+  } else if (probing) {
+    await journal.transact(() => [{ type: succeeded ? 'pause.lifted' : 'pause.due', pause }]);
+  }
+}
+
+/** Lets the next attempt probe these pauses, or all, at once: the operator says that the cause is fixed. */
+export async function probeNow(runtime: Runtime, only?: (string | undefined)[]): Promise<void> {
+  await workspaceJournal(runtime).transact(({ pauses }) =>
+    Object.entries(pauses)
+      .filter(([pause, { probe }]) => !probe && (only?.includes(pause) ?? true))
+      .map(([pause]) => ({ type: 'pause.due', pause })),
+  );
+}
+
+/** When a step with this setback can next be tried: never, if it was stopped. */
+export function nextTry(setback: Setback | undefined, { pauses }: WorkspaceState): number {
+  if (setback?.action === 'stop') return Number.POSITIVE_INFINITY;
+  if (setback?.pause) return pauses[setback.pause]?.until ?? 0;
+  return setback?.next_at ? Date.parse(setback.next_at) : 0;
+}
+
+async function claimProbe(runtime: Runtime, pause: string, { probe }: Pause): Promise<boolean> {
+  const { store, clock } = runtime;
+  if (probe && clock.now() - probe.at < LONGEST_PROBE && (await store.isAlive(probe.process))) return false;
+  let claimed = false;
+  await workspaceJournal(runtime).transact(({ pauses }) => {
+    const current = pauses[pause];
+    claimed = current !== undefined && current.until <= clock.now() && current.probe?.at === probe?.at;
+    return claimed ? [{ type: 'pause.probed', pause, process: store.self }] : [];
+  });
+  return claimed;
+}

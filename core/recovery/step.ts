@@ -1,0 +1,145 @@
+import type { z } from 'zod';
+import { iso } from '../io/clock.ts';
+import { classify, Failure } from '../io/failure.ts';
+import type { LogEvent } from '../io/log.ts';
+import { getJson, putJson } from '../store/json-artifacts.ts';
+import type { DomainEntry, DomainJournal, DomainState } from '../store/records/domain.ts';
+import { type Call, type Setback, type Step, stepOf } from '../store/records/steps.ts';
+import { type Artifacts, type Lease, LeaseLost } from '../store/store.ts';
+import { decide } from './decide.ts';
+import { Halt, Withdrawn } from './halt.ts';
+import { endProbe, type Passage, requestPassage } from './pauses.ts';
+import type { Runtime } from './runtime.ts';
+
+/** The run or the post that steps belong to, while this process has its domain's lease. */
+export interface Owner {
+  runtime: Runtime;
+  id: string;
+  journal: DomainJournal;
+  artifacts: Artifacts;
+  lease: Lease;
+  /** Checked under the journal's lock as each attempt begins, so that a cancel or a rejection cannot be overtaken. */
+  isWanted(state: DomainState): boolean;
+  about: Pick<LogEvent, 'domain' | 'run' | 'post'>;
+}
+
+export interface StepSpec<T> {
+  name: string;
+  result: z.ZodType<T>;
+  /** The address and credential that it uses, which a pause can hold. */
+  account?: string[];
+  /**
+   * - `work`, the default, can simply be done again if it is cut off.
+   * - `effect` changes the outside world, so being cut off leaves its outcome unknown.
+   * - `group` only runs other steps, which answer for their own interruptions.
+   */
+  nature?: 'work' | 'effect' | 'group';
+}
+
+export interface StepAttempt {
+  /** The step as earlier attempts left it. */
+  earlier: Step;
+  /** Set by work that calls a model, to be recorded however the attempt ends. */
+  call?: Call;
+}
+
+/**
+ * The one step runner. It skips a step whose result the journal has, applies the policy when the step fails, and
+ * records both. It never sleeps out a wait: it throws `Halt`, so that the lease is given up, and is called again later.
+ */
+export async function runStep<T>(owner: Owner, spec: StepSpec<T>, work: Work<T>): Promise<T> {
+  for (;;) {
+    const step = structuredClone(stepOf(await owner.journal.read(), owner.id, spec.name));
+    if (step.result) return getJson(owner.artifacts, step.result, spec.result);
+    if (step.setback && !step.running && holds(step.setback, owner.runtime.clock.now())) {
+      throw new Halt(spec.name, step.setback);
+    }
+    const setback = step.running
+      ? await fail(owner, spec, { earlier: step }, cutOff(spec))
+      : await attempt(owner, spec, step, work);
+    if (setback?.action === 'pause') throw new Halt(spec.name, setback);
+  }
+}
+
+type Work<T> = (attempt: StepAttempt) => Promise<T>;
+
+/** A shared pause and our own spending cap can end early, so those are asked about again rather than sat out. */
+function holds({ action, next_at, pause, failure }: Setback, now: number): boolean {
+  if (action === 'stop' || action === 'continue') return true;
+  return !pause && failure.class !== 'spend-limit' && next_at !== undefined && Date.parse(next_at) > now;
+}
+
+function cutOff({ nature }: StepSpec<unknown>): Failure {
+  return nature === 'effect'
+    ? new Failure('unknown-outcome', 'harness-ops stopped while it was sending the post.')
+    : new Failure('interrupted', 'harness-ops stopped in the middle of this step.');
+}
+
+async function attempt<T>(owner: Owner, spec: StepSpec<T>, step: Step, work: Work<T>): Promise<Setback | undefined> {
+  const { runtime } = owner;
+  const passage = await requestPassage(runtime, spec.account);
+  if (passage.held) return record(owner, spec, { earlier: step }, passage.held);
+  let setback: Setback | undefined;
+  let succeeded = false;
+  try {
+    setback = await perform(owner, spec, { earlier: step }, work, passage);
+    succeeded = !setback;
+    return setback;
+  } finally {
+    await endProbe(runtime, passage, succeeded, setback);
+  }
+}
+
+async function perform<T>(owner: Owner, spec: StepSpec<T>, current: StepAttempt, work: Work<T>, passage: Passage) {
+  const { runtime, about } = owner;
+  const step = { owner: owner.id, step: spec.name, attempt: current.earlier.attempts + 1 };
+  const began = runtime.clock.now();
+  const isGroup = spec.nature === 'group';
+  await append(owner, (state) => {
+    if (runtime.signal.aborted || !owner.isWanted(state)) throw new Withdrawn();
+    return isGroup ? [] : [{ type: 'step.started', ...step }];
+  });
+  if (!isGroup) runtime.log({ level: 'debug', msg: 'started', ...about, step: spec.name });
+  let value: T;
+  try {
+    value = await work(current);
+  } catch (error) {
+    if (error instanceof Halt || error instanceof Withdrawn || error instanceof LeaseLost) throw error;
+    return fail(owner, spec, current, classify(error), passage.pause);
+  }
+  // Outside the `try`: if this cannot be recorded, the step must look cut off, not failed, for its work was done.
+  const result = await putJson(owner.artifacts, value);
+  await append(owner, () => [{ type: 'step.done', ...step, result, call: current.call }]);
+  const ms = runtime.clock.now() - began;
+  if (!isGroup) runtime.log({ level: 'info', msg: 'done', ...about, step: spec.name, ms, usd: current.call?.usd });
+  return undefined;
+}
+
+function fail(owner: Owner, spec: StepSpec<unknown>, current: StepAttempt, failure: Failure, pause?: string) {
+  const { policy, clock } = owner.runtime;
+  const { action, nextAt } = decide(policy, failure, current.earlier.failures[failure.class] ?? 0, clock.now());
+  return record(owner, spec, current, {
+    failure: failure.toJSON(),
+    action,
+    next_at: nextAt === undefined ? undefined : iso(nextAt),
+    // Our own cap says nothing about the account, and may be one domain's alone.
+    pause: action === 'pause' && failure.class !== 'spend-limit' ? pause : undefined,
+  });
+}
+
+async function record(owner: Owner, { name }: StepSpec<unknown>, { earlier, call }: StepAttempt, setback: Setback) {
+  const step = { owner: owner.id, step: name, attempt: earlier.attempts + 1 };
+  await append(owner, () => [{ type: 'step.failed', ...step, ...setback, call }]);
+  const { failure, action, next_at } = setback;
+  const msg = `${failure.class}, so ${action}${next_at ? ` (next try ${next_at})` : ''}: ${failure.message}`;
+  owner.runtime.log({ level: action === 'stop' ? 'error' : 'warn', msg, ...owner.about, step: name, usd: call?.usd });
+  return setback;
+}
+
+/** Appends to the domain's journal under its lease. */
+export function append(
+  { journal, lease }: Pick<Owner, 'journal' | 'lease'>,
+  decideEntries: (state: DomainState) => DomainEntry[],
+): Promise<DomainState> {
+  return journal.transact(decideEntries, lease);
+}
