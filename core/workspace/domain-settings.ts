@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { roleSettings } from '../agent/settings.ts';
+import { ChannelSettings } from '../channels/registry.ts';
+import { cron, publishAt, timezone } from '../config/schedule.ts';
+import { command, duration, language } from '../config/values.ts';
+import { MeterSettings } from '../sources/meters/registry.ts';
+import { SourceSettings } from '../sources/registry.ts';
+import { usd } from './harness-settings.ts';
+
+export const ROLES = ['observer', 'strategist', 'marketer', 'reviewer', 'evolver'] as const;
+export type RoleName = (typeof ROLES)[number];
+
+const list = z.array(z.string().min(1)).default([]);
+
+const gate = z.strictObject({
+  reviewer: z.boolean().default(true).describe('Have a fresh model call judge every sentence, after the checks pass.'),
+  allowed_links: list.describe('Hosts, or beginnings of addresses, that a draft may link without evidence.'),
+  known_names: list.describe('Names that a draft may use without evidence, such as your own.'),
+  banned_phrases: list.describe('Words that block a draft.'),
+  commands: z
+    .array(command)
+    .default([])
+    .describe('Your own checks. Each gets the draft on stdin, and blocks unless it exits 0.'),
+});
+
+const count = (fallback: number) => z.int().positive().default(fallback);
+
+const evolver = z.strictObject({
+  enabled: z.boolean().default(true).describe('Whether the daemon runs the Evolver.'),
+  schedule: cron.default('0 9 * * sat').describe('When it runs.'),
+  locked: z
+    .array(z.string())
+    .default(['Facts', 'Quality bar', 'Evolver'])
+    .describe('Sections that it can never change.'),
+  max_lines: count(20).describe('The most lines that a proposal may change, added plus removed.'),
+  max_characters: count(2400).describe('The most characters in those lines.'),
+  proposals_per_week: count(2).describe('The most proposals put to you in an ISO week.'),
+  mute_theme_after: count(3).describe('Consecutive weeks of rejection that mute a theme.'),
+  mute_after: count(3).describe('Consecutive weeks with every proposal rejected that mute the Evolver.'),
+  review_after: duration.prefault('4w').describe('How long after a change its effect is measured.'),
+});
+
+const budget = z.strictObject({
+  usd_per_call: usd.optional().describe('The most that one of its model calls may spend.'),
+  usd_per_run: usd.optional().describe('The most that one of its runs may spend.'),
+  usd_per_day: usd.optional().describe('The most that it may spend in a calendar day.'),
+  usd_per_month: usd.optional().describe('The most that it may spend in a calendar month.'),
+});
+
+const role = roleSettings.optional();
+
+/** The front matter of `strategy.md`. */
+export const DomainSettings = z.strictObject({
+  schedule: cron.describe('When a run starts, as a cron expression.'),
+  timezone: timezone.optional().describe("The zone of its schedules. Default: the workspace's."),
+  language: language.prefault('en').describe('The language that it writes in, as a BCP 47 tag.'),
+  approval: z.enum(['ask', 'auto']).default('ask').describe('Whether a draft that passed the gate waits for you.'),
+  posts_per_run: z.int().min(1).max(20).default(1).describe('How many briefs a run writes up.'),
+  max_pending: count(3).describe('Runs are skipped while this many drafts wait for you.'),
+  post_ttl: duration.prefault('7d').describe('How long a post may wait, for you or for its turn, before it expires.'),
+  publish_at: publishAt.optional().describe('Holds approved posts until this time of day or cron slot.'),
+  disclosure: z.string().optional().describe('A line added to every post, such as that a model helped to write it.'),
+  evidence_kb: z
+    .int()
+    .min(1)
+    .max(2000)
+    .default(100)
+    .describe('How much evidence a role is given at once. The rest waits.'),
+  sources: z
+    .array(z.discriminatedUnion('type', [...SourceSettings.options, ...MeterSettings.options]))
+    .default([])
+    .describe('Where evidence and metrics come from.'),
+  channels: z.array(ChannelSettings).min(1).describe('Where posts go. The first holds the canonical copy.'),
+  gate: gate.prefault({}).describe('The factcheck gate.'),
+  roles: z
+    .strictObject({ observer: role, strategist: role, marketer: role, reviewer: role, evolver: role })
+    .default({})
+    .describe('The model, effort and tools of each role.'),
+  budget: budget.default({}).describe("This domain's caps, which hold as well as the workspace's."),
+  evolver: evolver.prefault({}).describe('The weekly Evolver.'),
+});
+export type DomainSettings = z.infer<typeof DomainSettings>;

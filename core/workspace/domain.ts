@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { splitFrontMatter } from '../config/document.ts';
+import { SettingsError } from '../config/problem.ts';
+import { fencedBlocks } from '../config/prose.ts';
+import { readSettings } from '../config/settings.ts';
+import { classify, UsageError } from '../io/failure.ts';
+import { didYouMean } from '../io/nearest.ts';
+import { readText } from '../io/text.ts';
+import { type Rule, readRules } from '../metrics/rules.ts';
+import { DOMAIN_JOURNAL, type DomainJournal } from '../store/records/domain.ts';
+import { DomainSettings } from './domain-settings.ts';
+import { checkWiring, metricsByChannel } from './wiring.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A domain as its `strategy.md` has it now. */
+export interface Domain {
+  name: string;
+  /** The path of `strategy.md` from the workspace, and all of its text. */
+  file: string;
+  text: string;
+  settings: DomainSettings;
+  timezone: string;
+  /** The text below the front matter. */
+  prose: string;
+  rules: Rule[];
+}
+
+const WiredSettings = DomainSettings.superRefine(checkWiring);
+
+/** The folders of `domains/` that hold a strategy. */
+export async function domainNames({ root }: Pick<Workspace, 'root'>): Promise<string[]> {
+  const folders = await readdir(join(root, 'domains'));
+  return folders.filter((name) => !name.startsWith('.') && existsSync(join(root, strategyFile(name)))).sort();
+}
+
+/** Throws `SettingsError` for a broken strategy, and `UsageError` for a name that is no domain. */
+export async function loadDomain(workspace: Workspace, name: string): Promise<Domain> {
+  await requireDomain(workspace, name);
+  const file = strategyFile(name);
+  const text = await readText(join(workspace.root, file)).catch((error: unknown) => {
+    throw new SettingsError([{ file, message: `cannot be read: ${classify(error).message}` }]);
+  });
+  return parseDomain(workspace, name, text);
+}
+
+export async function requireDomain(workspace: Pick<Workspace, 'root'>, name: string): Promise<void> {
+  if (/^[^./\\][^/\\]*$/.test(name) && existsSync(join(workspace.root, strategyFile(name)))) return;
+  const hint = didYouMean(name, await domainNames(workspace));
+  throw new UsageError(`There is no domain "${name}": ${strategyFile(name)} does not exist.${hint}`);
+}
+
+export function parseDomain(workspace: Workspace, name: string, text: string): Domain {
+  const file = strategyFile(name);
+  const { yaml, yamlLine, body, bodyLine, unclosed } = splitFrontMatter(text);
+  if (yaml === undefined) {
+    const message = unclosed
+      ? 'the front matter that opens here is never closed: end it with a line of "---"'
+      : 'expected front matter between two lines of "---", with at least schedule and channels';
+    throw new SettingsError([{ file, line: unclosed ? yamlLine - 1 : 1, message }]);
+  }
+  const settings = readSettings(yaml, WiredSettings, { file, firstLine: yamlLine, environment: workspace.environment });
+  const domain = { name, file, text, settings, timezone: settings.timezone ?? workspace.timezone, prose: body };
+  const blocks = fencedBlocks(body, 'rules').map((block) => ({ ...block, line: bodyLine + block.line - 1 }));
+  const rules = blocks.length > 0 ? readRules(blocks, { file, channels: metricsByChannel(workspace, domain) }) : [];
+  return { ...domain, rules };
+}
+
+export function strategyFile(name: string): string {
+  return `domains/${name}/strategy.md`;
+}
+
+export function domainJournal({ store }: Pick<Workspace, 'store'>, name: string): DomainJournal {
+  return store.journal(DOMAIN_JOURNAL, name);
+}

@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import type { z } from 'zod';
+import type { Channel, Format } from '../channels/channel.ts';
+import { type ChannelSettings, openChannel } from '../channels/registry.ts';
+import { derivedId } from '../io/hash.ts';
+import { didYouMean } from '../io/nearest.ts';
+import { MeterSettings, meterName, openMeter } from '../sources/meters/registry.ts';
+import { type SourceSettings, sourceName } from '../sources/registry.ts';
+import type { Meter, SourceContext } from '../sources/source.ts';
+import type { Domain } from './domain.ts';
+import type { DomainSettings } from './domain-settings.ts';
+import type { Workspace } from './workspace.ts';
+
+type Wired = Pick<Domain, 'name' | 'settings' | 'timezone'>;
+
+/** One of a domain's channels, opened. */
+export interface Outlet {
+  name: string;
+  language: string;
+  disclosure?: string;
+  settings: ChannelSettings;
+  channel: Channel;
+}
+
+/** A format and a language. One draft serves all of its channels. */
+export interface Edition {
+  format: Format;
+  language: string;
+  outlets: Outlet[];
+}
+
+export function outletsOf({ root, clock }: Workspace, domain: Wired): Outlet[] {
+  return domain.settings.channels.map((settings) => {
+    const name = channelName(settings);
+    const cache = join(root, 'data', domain.name, 'channels', derivedId(settings.type, name));
+    return {
+      name,
+      language: settings.language ?? domain.settings.language,
+      disclosure: settings.disclosure ?? domain.settings.disclosure,
+      settings,
+      channel: openChannel(settings, { root, cache, clock }),
+    };
+  });
+}
+
+/** The canonical copy's edition comes first. */
+export function editionsOf(workspace: Workspace, domain: Wired): Edition[] {
+  const editions: Edition[] = [];
+  for (const outlet of outletsOf(workspace, domain)) {
+    const { language, channel } = outlet;
+    const edition = editions.find((other) => other.format === channel.format && other.language === language);
+    if (edition) edition.outlets.push(outlet);
+    else editions.push({ format: channel.format, language, outlets: [outlet] });
+  }
+  return editions;
+}
+
+/** The sources of evidence, by names that are all different. */
+export function evidenceSources({ settings }: Pick<Domain, 'settings'>): { name: string; settings: SourceSettings }[] {
+  const sources = settings.sources.flatMap((source) => (isMeter(source) ? [] : source));
+  return distinct(sources.map((source) => ({ name: sourceName(source), settings: source })));
+}
+
+/** The sources of metrics, each with the channel whose pages it measures. */
+export function metersOf(workspace: Workspace, domain: Wired): { name: string; channel: string; meter: Meter }[] {
+  const [first = ''] = domain.settings.channels.map(channelName);
+  return distinct(
+    domain.settings.sources.filter(isMeter).map((settings) => ({
+      name: meterName(settings),
+      channel: settings.channel ?? first,
+      meter: openMeter(settings, sourceContext(workspace, domain)),
+    })),
+  );
+}
+
+export function sourceContext({ root, clock, signal }: Workspace, { timezone }: Wired): SourceContext {
+  return { root, clock, signal, timezone };
+}
+
+/** The metrics that each channel has, or `undefined` where only a file's data can tell. */
+export function metricsByChannel(workspace: Workspace, domain: Wired): Map<string, readonly string[] | undefined> {
+  const meters = metersOf(workspace, domain);
+  return new Map(
+    outletsOf(workspace, domain).map(({ name, channel }) => {
+      const lists = [channel.metrics, ...meters.filter((it) => it.channel === name).map(({ meter }) => meter.metrics)];
+      return [name, lists.includes(undefined) ? undefined : lists.flatMap((metrics) => metrics ?? [])];
+    }),
+  );
+}
+
+/** What no single setting can check: that channels can be told apart, and that meters name real ones. */
+export function checkWiring({ channels, sources }: DomainSettings, context: z.RefinementCtx): void {
+  const names = channels.map(channelName);
+  names.forEach((name, index) => {
+    if (names.indexOf(name) === index) return;
+    const message = `two channels are called "${name}"; give this one a name of its own`;
+    context.addIssue({ code: 'custom', path: ['channels', index, 'name'], message });
+  });
+  sources.forEach((source, index) => {
+    if (!isMeter(source) || !source.channel || names.includes(source.channel)) return;
+    const message = `expected one of the channels: ${names.join(', ')}.${didYouMean(source.channel, names)}`;
+    context.addIssue({ code: 'custom', path: ['sources', index, 'channel'], message });
+  });
+}
+
+export function channelName({ name, type }: ChannelSettings): string {
+  return name ?? type;
+}
+
+function isMeter(source: DomainSettings['sources'][number]): source is MeterSettings {
+  return MeterSettings.options.some(({ shape }) => shape.type.value === source.type);
+}
+
+function distinct<T extends { name: string }>(named: T[]): T[] {
+  return named.map((it, index) => {
+    const earlier = named.slice(0, index).filter(({ name }) => name === it.name).length;
+    return earlier === 0 ? it : { ...it, name: `${it.name} (${earlier + 1})` };
+  });
+}
