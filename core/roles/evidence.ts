@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { sha256 } from '../io/hash.ts';
+import { Item } from '../sources/source.ts';
+
+/** An item that code collected or the operator wrote, before a run has labelled it. No role's output is ever one. */
+export const Collected = Item.extend({
+  /** Its source, key and content, hashed. */
+  identity: z.string(),
+  source: z.string(),
+  /**
+   * - `item`: news from a source, a note, or a page that a draft cited.
+   * - `library`: an item of a library, in full; `index`: what stands for one until it is chosen.
+   * - `facts` and `metric` go with every prompt, and never count as new.
+   */
+  kind: z.enum(['item', 'library', 'index', 'facts', 'metric']),
+  /** The operator wrote it. */
+  own: z.boolean(),
+  /** For an index entry, the artifact that holds the item. */
+  full: z.string().optional(),
+});
+export type Collected = z.infer<typeof Collected>;
+
+/** `id` is its label within one run: `E1`, `E2`... */
+export const Evidence = Collected.extend({ id: z.string() });
+export type Evidence = z.infer<typeof Evidence>;
+
+export function collected(item: Item, origin: Pick<Collected, 'source' | 'kind' | 'own'>): Collected {
+  const identity = sha256(JSON.stringify([origin.source, item.key, item.title, item.text])).slice(0, 16);
+  return { ...item, ...origin, identity };
+}
+
+/** Labels `items`. One that is `known` keeps its label, and the others are numbered on from there. */
+export function labelled(items: Collected[], known: Evidence[] = []): Evidence[] {
+  let last = Math.max(0, ...known.map(({ id }) => Number(id.slice(1))));
+  return items.map((item) => ({ ...item, id: known.find((it) => it.identity === item.identity)?.id ?? `E${++last}` }));
+}
+
+export function isStanding({ kind }: Collected): boolean {
+  return kind === 'facts' || kind === 'metric';
+}
+
+/** About what an item adds to a request, with its tags and its escapes. */
+export function bytesOf({ text, title, url, source }: Collected): number {
+  return Buffer.byteLength(JSON.stringify([text, title, url, source])) + 100;
+}
+
+/** The whole items that fit in `bytes`, in order. The first always does, so that nothing is too large ever to be read. */
+export function fitting<T extends Collected>(items: T[], bytes: number): T[] {
+  let left = bytes;
+  return items.filter((item, index) => {
+    const size = bytesOf(item);
+    if (size > left && index > 0) return false;
+    left -= size;
+    return true;
+  });
+}
+
+export function withoutDuplicates<T extends Collected>(items: T[]): T[] {
+  const identities = new Set<string>();
+  return items.filter(({ identity }) => !identities.has(identity) && identities.add(identity));
+}
+
+/** For a reply's defects: the labels that it gives and the prompt did not. */
+export function unknownLabels(labels: string[], evidence: Evidence[]): string[] {
+  const known = evidence.map(({ id }) => id);
+  const unknown = new Set(labels.filter((label) => !known.includes(label)));
+  return Array.from(
+    unknown,
+    (label) => `There is no evidence "${label}". The labels are: ${known.join(', ') || 'none'}.`,
+  );
+}

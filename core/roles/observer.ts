@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { isStanding, unknownLabels } from './evidence.ts';
+import type { Role, Task } from './role.ts';
+
+const Observations = z.object({
+  observations: z.array(z.object({ text: z.string(), evidence: z.array(z.string()) })),
+});
+export type Observation = z.infer<typeof Observations>['observations'][number];
+
+interface ObserverTask extends Task {
+  /** What could not be read this time, so that its absence is not taken for quiet. */
+  missing: string[];
+}
+
+export const observer: Role<ObserverTask, z.infer<typeof Observations>> = {
+  name: 'observer',
+  reply: Observations,
+  sections: ({ missing }) => [['Could not be read this time', missing]],
+  defects: ({ observations }, { evidence }) =>
+    unknownLabels(
+      observations.flatMap((observation) => observation.evidence),
+      evidence,
+    ),
+  offline: ({ evidence }) => ({
+    observations: evidence
+      .filter((item) => !isStanding(item))
+      .map(({ id, title, key }) => ({ text: title ?? key, evidence: [id] })),
+  }),
+};

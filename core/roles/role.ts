@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { unlessMissing } from '../io/files.ts';
+import { readShipped } from '../io/shipped.ts';
+import { readText } from '../io/text.ts';
+import type { RoleName } from '../workspace/domain-settings.ts';
+import type { Evidence } from './evidence.ts';
+import type { Section } from './prompt.ts';
+
+/** Every role is given evidence, most needed first: if the prompt is too long, items are left off its end. */
+export interface Task {
+  evidence: Evidence[];
+}
+
+/** A contract with a model. Its standing brief is the Markdown file of the same name. */
+export interface Role<Input extends Task, Reply> {
+  name: RoleName;
+  reply: z.ZodType<Reply>;
+  /** What the prompt says beside the strategy, the progress note and the evidence. */
+  sections(input: Input): Section[];
+  /** What is wrong with a reply that has the right shape, worded so that one repair is enough. */
+  defects(reply: Reply, input: Input): string[];
+  /** What the offline agent answers, with no model. */
+  offline?(input: Input): Reply | Promise<Reply>;
+}
+
+/** A workspace's own `roles/<name>.md` replaces the shipped one. */
+export async function standingBrief(root: string, name: string): Promise<string> {
+  const own = await readText(join(root, 'roles', `${name}.md`)).catch(unlessMissing);
+  return own?.trim() || readShipped('core', 'roles', `${name}.md`);
+}

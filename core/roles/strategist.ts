@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { unknownLabels } from './evidence.ts';
+import type { Observation } from './observer.ts';
+import { languageName } from './prompt.ts';
+import type { Role, Task } from './role.ts';
+
+const Brief = z.object({ topic: z.string(), angle: z.string(), evidence: z.array(z.string()) });
+export type Brief = z.infer<typeof Brief>;
+
+const Plan = z.object({ reasoning: z.string(), briefs: z.array(Brief) });
+export type Plan = z.infer<typeof Plan>;
+
+export interface StrategistTask extends Task {
+  observations: Observation[];
+  /** The rules that have fired, each with its figures and what it orders. */
+  rules: string[];
+  recent: string[];
+  backlog: Brief[];
+  language: string;
+  wanted: number;
+}
+
+export const strategist: Role<StrategistTask, Plan> = {
+  name: 'strategist',
+  reply: Plan,
+  sections: ({ observations, rules, recent, backlog, language, wanted }) => [
+    ["The Observer's report", observations.map(({ text, evidence }) => `${text} (${evidence.join(', ')})`)],
+    ['Binding rules', rules],
+    ['Recent and pending posts', recent],
+    [
+      'Backlog',
+      backlog.map(({ topic, angle, evidence }) => `${JSON.stringify(topic)}: ${angle} (${evidence.join(', ')})`),
+    ],
+    ['Your task', `Plan for readers of ${languageName(language)}. This run writes the first ${wanted} of your briefs.`],
+  ],
+  defects: ({ briefs }, { evidence }) =>
+    unknownLabels(
+      briefs.flatMap((brief) => brief.evidence),
+      evidence,
+    ),
+  offline: async (task) => (await import('./offline.ts')).planDigest(task),
+};
