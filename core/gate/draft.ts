@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import type { Outgoing } from '../channels/channel.ts';
+import { localDay } from '../io/calendar.ts';
+import { sha256 } from '../io/hash.ts';
+import { redact } from '../io/secrets.ts';
+import type { Evidence } from '../roles/evidence.ts';
+import { CITATION, type Writing } from '../roles/marketer.ts';
+import { oneLine } from '../roles/prompt.ts';
+import type { Domain } from '../workspace/domain.ts';
+import type { Outlet } from '../workspace/wiring.ts';
+
+/** All of a draft that can reach a reader. Its hash as an artifact is what the gate and the operator approve. */
+export const DraftContent = z.object({
+  title: z.string(),
+  summary: z.string().optional(),
+  tags: z.array(z.string()),
+  slug: z.string(),
+  body: z.string(),
+  language: z.string(),
+  citations: z.record(z.string(), z.object({ title: z.string().optional(), url: z.string().optional() })),
+  assets: z.array(z.object({ name: z.string(), hash: z.string(), cover: z.boolean() })),
+  /** Set when it adapts a post that is published elsewhere. */
+  canonical: z.string().optional(),
+});
+export type DraftContent = z.infer<typeof DraftContent>;
+
+const LONGEST_SLUG = 80;
+const MOST_TAGS = 10;
+
+/** Tidies what a model or a person wrote into a draft. This comes before the gate; nothing changes it afterwards. */
+export function draftContent(writing: Writing, language: string, evidence: Evidence[]): DraftContent {
+  const plain = (text: string) => oneLine(redact(text).replaceAll(CITATION, ''));
+  const title = plain(writing.title);
+  const body = redact(writing.body)
+    .replaceAll(/\r\n?/g, '\n')
+    .replace(`# ${title}\n`, (heading, at) => (at === 0 ? '' : heading));
+  const cited = evidence.filter(({ id }) => new RegExp(`${id}\\b`).test(body.normalize('NFKC')));
+  return {
+    title,
+    summary: plain(writing.summary ?? '') || undefined,
+    tags: [...new Set(writing.tags?.map(plain).filter(Boolean))].slice(0, MOST_TAGS),
+    slug: slugOf(redact(writing.slug ?? '')) ?? slugOf(title) ?? `post-${sha256(title + body).slice(0, 8)}`,
+    body: body.replace(/^\n+/, '').trimEnd(),
+    language,
+    citations: Object.fromEntries(cited.map(({ id, title, url }) => [id, { title, url }])),
+    assets: [],
+  };
+}
+
+/** The one text that findings and claims point into: the title, the summary and the tags, and then the body. */
+export function gatedText({ title, summary, tags, body }: DraftContent): { text: string; bodyStart: number } {
+  const head = [title, summary, tags.join(', ')].flatMap((part) => (part ? `${part}\n\n` : [])).join('');
+  return { text: head + body, bodyStart: head.length };
+}
+
+interface Sending {
+  id: string;
+  time: string;
+  /** The canonical copy, if it is published. */
+  original?: { url?: string; assets?: Record<string, string> };
+}
+
+export function outgoing(content: DraftContent, domain: Domain, outlet: Outlet, sending: Sending): Outgoing {
+  const { id, time, original } = sending;
+  return {
+    ...content,
+    id,
+    domain: domain.name,
+    time,
+    day: localDay(Date.parse(time), domain.timezone),
+    canonical: content.canonical ?? (isPublic(original?.url) ? original?.url : undefined),
+    disclosure: outlet.disclosure,
+    assets: content.assets.map((asset) => ({ ...asset, url: original?.assets?.[asset.name] })),
+  };
+}
+
+/** A folder with no `url` has only a `file:` address, which is no use to a reader. */
+export function isPublic(url: string | undefined): url is string {
+  return /^https?:\/\//i.test(url ?? '');
+}
+
+function slugOf(text: string): string | undefined {
+  const words =
+    text
+      .normalize('NFKD')
+      .replaceAll(/\p{M}|['’]/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  const whole = words.join('-');
+  const slug = whole.length > LONGEST_SLUG ? whole.slice(0, LONGEST_SLUG).replace(/-[^-]*$/, '') : whole;
+  return /[a-z]/.test(slug) ? slug : undefined;
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { Evidence } from '../roles/evidence.ts';
+import { getJson } from '../store/json-artifacts.ts';
+import type { Version } from '../store/records/drafts.ts';
+import type { Artifacts } from '../store/store.ts';
+import { DraftContent } from './draft.ts';
+import { Report } from './report.ts';
+
+/** One version of a draft, with the evidence that it was checked against and what the gate found. */
+export async function openDraft(artifacts: Artifacts, version: Version) {
+  return {
+    content: await getJson(artifacts, version.hash, DraftContent),
+    evidence: await getJson(artifacts, version.evidence, z.array(Evidence)),
+    report: await getJson(artifacts, version.report, Report),
+  };
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { outgoing } from '../gate/draft.ts';
+import type { Finding } from '../gate/finding.ts';
+import type { Gated } from '../gate/gate.ts';
+import { overruns } from '../gate/limits.ts';
+import { checkLinks } from '../gate/live-links.ts';
+import { critical, type Report, waive, whyBlocked } from '../gate/report.ts';
+import { openDraft } from '../gate/stored.ts';
+import { iso } from '../io/clock.ts';
+import { Failure } from '../io/failure.ts';
+import { Withdrawn } from '../recovery/halt.ts';
+import { append, runStep } from '../recovery/step.ts';
+import { putJson } from '../store/json-artifacts.ts';
+import { APPROVALS } from '../store/records/approvals.ts';
+import { postState, type Receipt } from '../store/records/posts.ts';
+import { type Errand, isApproved, outletOf } from './errand.ts';
+
+/** What passed the door. It is journaled, so that a resend sends exactly this again. */
+const Cleared = z.object({ hash: z.string(), time: z.string(), payload: z.unknown() });
+export type Cleared = z.infer<typeof Cleared>;
+
+/** The one door to the channels: a payload is made nowhere else, and only from a draft that is approved. */
+export function passDoor(errand: Errand): Promise<Cleared> {
+  const { post, draft, domain, artifacts, workspace } = errand;
+  return runStep(errand, { name: 'door', result: Cleared, nature: 'group' }, async () => {
+    const outlet = outletOf(errand);
+    const { hash } = draft.version;
+    await requireApprovals(errand, hash);
+    const { content, evidence, report } = await openDraft(artifacts, draft.version);
+    await requireLiveLinks(errand, { content, evidence, report });
+    const time = post.delivery?.time ?? iso(workspace.clock.now());
+    const original = await canonicalCopy(errand);
+    const payload = await outlet.channel.render(outgoing(content, domain, outlet, { id: post.id, time, original }));
+    const [overrun] = overruns(outlet, payload);
+    if (overrun)
+      throw new Failure('rejected', overrun.message, { fix: `Shorten it with: harness-ops edit ${post.id}` });
+    return { hash, time, payload };
+  });
+}
+
+/** Asked at the door, and again before every send: the gate's approval of this hash, and the operator's. */
+export async function requireApprovals({ workspace, domain, journal, draft }: Errand, hash: string): Promise<void> {
+  const { hashes } = await workspace.store.journal(APPROVALS, domain.name).read();
+  if (!hashes.includes(hash)) {
+    throw new Failure(
+      'storage',
+      `factcheck-approved.jsonl has no approval of "${draft.version.title}", so it was not sent.`,
+      {
+        fix: `Put it through the gate again with: harness-ops edit ${draft.posts[0]}`,
+      },
+    );
+  }
+  if (!isApproved(await journal.read(), draft.id, hash))
+    throw new Failure('rejected', 'The draft is no longer approved.');
+}
+
+/** Days may have passed since the gate. A link that has died since then blocks the draft again. */
+async function requireLiveLinks(errand: Errand, { content, evidence, report }: Omit<Gated, 'version'>): Promise<void> {
+  const { findings, down } = await checkLinks(errand, { content, evidence, vouched: report.vouched });
+  if (errand.workspace.signal.aborted) throw new Withdrawn();
+  const dead = critical(waive(findings, report.waivers));
+  if (dead.length > 0) await block(errand, report, dead);
+  const [first] = down.filter(({ start }) => !report.waivers.some((waiver) => waiver.start === start));
+  if (first) throw new Failure('transient', `${first.text}: ${first.message}`);
+}
+
+async function block(errand: Errand, report: Report, dead: Finding[]): Promise<never> {
+  const { id, version } = errand.draft;
+  const findings = [...dead, ...report.findings];
+  const blocked = {
+    ...version,
+    report: await putJson(errand.artifacts, { ...report, findings }),
+    blocked: whyBlocked(dead),
+  };
+  const { approval } = errand.domain.settings;
+  await append(errand, (state) =>
+    isApproved(state, id, version.hash) ? [{ type: 'draft.gated', draft: id, version: blocked, approval }] : [],
+  );
+  throw new Withdrawn();
+}
+
+/** A cross-post goes on without a canonical copy that failed. A short post is there to link to it, and so does not. */
+async function canonicalCopy({ journal, post, draft }: Errand): Promise<Receipt | undefined> {
+  const { posts, drafts } = await journal.read();
+  const canonical = posts[post.after ?? ''];
+  const source = drafts[canonical?.draft ?? ''];
+  if (!canonical || !source || source.format === 'short') return undefined;
+  const state = postState(canonical, source);
+  if (state === 'published') return canonical.delivery?.receipt;
+  if (draft.format === 'article' || post.delivery) return undefined;
+  throw new Failure(
+    'rejected',
+    `The article that this post links to was not published on ${canonical.channel}: it is ${state}.`,
+  );
+}

@@ -1,0 +1,62 @@
+import type { Attempt } from '../channels/channel.ts';
+import { Failure } from '../io/failure.ts';
+import { append, type Owner } from '../recovery/step.ts';
+import { getBytes } from '../store/json-artifacts.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import type { Draft } from '../store/records/drafts.ts';
+import { isUnsent, type Post } from '../store/records/posts.ts';
+import type { Step } from '../store/records/steps.ts';
+import type { Desk } from '../workspace/desk.ts';
+import { type Outlet, outletsOf } from '../workspace/wiring.ts';
+import { isBeingAmended } from './moves.ts';
+
+/** One post, at a desk. `post` and `draft` are as they stood when the errand began. */
+export interface Errand extends Desk, Owner {
+  post: Post;
+  draft: Draft;
+  /** Absent if the channel has been taken out of the settings since. */
+  outlet: Outlet | undefined;
+}
+
+export function errandFor(desk: Desk, post: Post, draft: Draft): Errand {
+  const { workspace, domain } = desk;
+  const { hash } = draft.version;
+  return {
+    ...desk,
+    ...structuredClone({ post, draft }),
+    runtime: workspace,
+    id: post.id,
+    about: { domain: domain.name, run: draft.run, post: post.id },
+    outlet: outletsOf(workspace, domain).find(({ name }) => name === post.channel),
+    isWanted(state) {
+      const now = state.posts[post.id];
+      if (!now || now.closed) return false;
+      // What a channel has or may have is followed up whatever has been decided since.
+      const isUnderWay = !isUnsent(now) && !now.delivery?.receipt.live;
+      return isUnderWay || isApproved(state, draft.id, hash);
+    },
+  };
+}
+
+export function isApproved(state: DomainState, id: string, hash: string): boolean {
+  const draft = state.drafts[id];
+  return draft?.status === 'approved' && draft.version.hash === hash && !isBeingAmended(state, draft);
+}
+
+export function outletOf({ outlet, post, domain }: Errand): Outlet {
+  if (outlet) return outlet;
+  throw new Failure('config', `${domain.file} no longer has a channel called "${post.channel}".`, {
+    fix: `Put it back, or give up on the post with: harness-ops cancel ${post.id}`,
+  });
+}
+
+/** What a channel is told of the attempts so far, and its way to journal something before acting on it. */
+export async function attemptOf(errand: Errand, earlier: Step): Promise<Attempt> {
+  const { id, journal, artifacts, workspace } = errand;
+  return {
+    startedAt: earlier.startedAt ?? workspace.clock.now(),
+    memo: (await journal.read()).posts[id]?.memo,
+    remember: async (memo) => void (await append(errand, () => [{ type: 'post.noted', post: id, memo }])),
+    readAsset: (hash) => getBytes(artifacts, hash),
+  };
+}

@@ -1,0 +1,95 @@
+import { nextSlot } from '../config/schedule.ts';
+import { addDays, localDay, startOfDay } from '../io/calendar.ts';
+import { HOUR, SECOND } from '../io/clock.ts';
+import { nextTry } from '../recovery/pauses.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { awaitsOperator, type Draft, liveDrafts, postsOf } from '../store/records/drafts.ts';
+import { isOver, needsUpdate, type Post, postState, setbackOf } from '../store/records/posts.ts';
+import { unfinishedRuns } from '../store/records/runs.ts';
+import type { WorkspaceState } from '../store/records/workspace.ts';
+import type { Domain } from '../workspace/domain.ts';
+import type { Outlet } from '../workspace/wiring.ts';
+
+/** Something that will happen to a post by itself, and when. */
+export interface Move {
+  /** `ask` takes back an automatic approval, because the domain has changed to `approval: ask` since. */
+  kind: 'send' | 'confirm' | 'update' | 'expire' | 'ask';
+  at: number;
+  post: Post;
+  draft: Draft;
+}
+
+export interface Situation {
+  domain: Domain;
+  outlets: Outlet[];
+  state: DomainState;
+  shared: WorkspaceState;
+  /** When submitted posts were last looked for. Looking leaves no record, so only the caller knows. */
+  lookedAt: number;
+}
+
+/** Every post's next moves, soonest first. A pure function of the journals and the settings. */
+export function movesOf(situation: Situation): Move[] {
+  const { state } = situation;
+  return liveDrafts(state)
+    .flatMap((draft) => postsOf(state, draft).flatMap((post) => movesOfPost(situation, post, draft)))
+    .filter(({ at }) => at < Number.POSITIVE_INFINITY)
+    .sort((a, b) => a.at - b.at);
+}
+
+export function isBeingAmended(state: DomainState, draft: Draft): boolean {
+  return unfinishedRuns(state).some((run) => run.draft === draft.id);
+}
+
+function movesOfPost(situation: Situation, post: Post, draft: Draft): Move[] {
+  const { domain, state, shared, lookedAt } = situation;
+  const move = (kind: Move['kind'], at: number) => ({ kind, at, post, draft });
+  const retryAt = nextTry(setbackOf(post), shared);
+  const current = postState(post, draft);
+  if (current === 'publishing' || current === 'unknown') return [move('send', retryAt)];
+  if (current === 'submitted') return [move('confirm', Math.max(retryAt, nextLook(post, lookedAt)))];
+  if (isBeingAmended(state, draft)) return [];
+  const expiry = move('expire', draft.decidedAt + domain.settings.post_ttl);
+  if (awaitsOperator(draft)) return [expiry];
+  if (isOver(post, draft)) return [];
+  if (!draft.approvedBy && domain.settings.approval === 'ask') return [move('ask', 0)];
+  if (needsUpdate(post, draft)) return [move('update', retryAt), expiry];
+  return [move('send', Math.max(retryAt, turnOf(situation, post, draft))), expiry];
+}
+
+/** The first moment that the canonical copy, the channel's gap and daily cap, and `publish_at` all allow. */
+function turnOf({ domain, outlets, state }: Situation, post: Post, draft: Draft): number {
+  const outlet = outlets.find(({ name }) => name === post.channel);
+  if (!outlet) return 0;
+  const { min_gap = 0, max_per_day, publish_at = domain.settings.publish_at } = outlet.settings;
+  const zone = domain.timezone;
+  const sends = state.sends[post.channel] ?? [];
+  const [last, nthLast] = [sends.at(-1), sends.at(-max_per_day)];
+  const gap = Math.max(min_gap, outlet.channel.minGap ?? 0);
+  const lastDay = last === undefined ? undefined : localDay(last, zone);
+  const isDayFull = nthLast !== undefined && localDay(nthLast, zone) === lastDay;
+  const earliest = Math.max(
+    canonicalSettledAt(state, post),
+    last !== undefined && gap > 0 ? last + gap : 0,
+    lastDay && isDayFull ? startOfDay(addDays(lastDay, 1), zone) : 0,
+  );
+  if (!publish_at || earliest === Number.POSITIVE_INFINITY) return earliest;
+  // A post that went out seconds into yesterday's slot must not push today's into tomorrow's.
+  const slack = Math.min(gap / 20, HOUR);
+  return Math.max(earliest, nextSlot(publish_at, zone, Math.max(draft.decidedAt, earliest - slack) - 1));
+}
+
+/** Never, while the canonical copy is still on its way. */
+function canonicalSettledAt(state: DomainState, { after }: Post): number {
+  const canonical = state.posts[after ?? ''];
+  const draft = state.drafts[canonical?.draft ?? ''];
+  if (!canonical || !draft) return 0;
+  if (canonical.delivery?.liveAt) return canonical.delivery.sentAt;
+  return isOver(canonical, draft) ? 0 : Number.POSITIVE_INFINITY;
+}
+
+/** Often at first, when a site is most likely to be deploying, and then less and less. */
+function nextLook({ delivery }: Post, lookedAt: number): number {
+  const sentAt = delivery?.sentAt ?? 0;
+  return lookedAt < sentAt ? 0 : lookedAt + Math.min(HOUR, Math.max(2 * SECOND, (lookedAt - sentAt) / 4));
+}

@@ -1,0 +1,49 @@
+import { Halt, Withdrawn } from '../recovery/halt.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import { append } from '../recovery/step.ts';
+import type { Desk } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import { outletsOf } from '../workspace/wiring.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { errandFor } from './errand.ts';
+import { type Move, movesOf } from './moves.ts';
+import { confirm, send, update } from './send.ts';
+
+/** Takes every post of the domain as far as it can go now. One that must wait holds up no other. */
+export async function movePosts(desk: Desk): Promise<void> {
+  const { workspace, domain } = desk;
+  const made = new Set<string>();
+  const nameOf = ({ kind, post }: Move) => `${kind} ${post.id}`;
+  while (!workspace.signal.aborted) {
+    const moves = await comingMoves(workspace, domain);
+    const due = moves.filter((move) => move.at <= workspace.clock.now() && !made.has(nameOf(move)));
+    // After a long stop, a post whose time has run out is not sent first.
+    const move = due.find(({ kind }) => kind === 'expire') ?? due[0];
+    if (!move) return;
+    made.add(nameOf(move));
+    await make(desk, move).catch((error: unknown) => {
+      if (!(error instanceof Halt || error instanceof Withdrawn)) throw error;
+    });
+  }
+}
+
+/** The domain's moves as the journals stand, soonest first. A rehearsal has none. */
+export async function comingMoves(workspace: Workspace, domain: Domain, lookedAt = 0): Promise<Move[]> {
+  const state = await domainJournal(workspace, domain.name).read();
+  if (state.live.length === 0 || workspace.rehearsal) return [];
+  const shared = await workspaceJournal(workspace).read();
+  return movesOf({ domain, outlets: outletsOf(workspace, domain), state, shared, lookedAt });
+}
+
+async function make(desk: Desk, { kind, post, draft }: Move): Promise<void> {
+  const { id, version, decidedAt } = draft;
+  if (kind !== 'expire' && kind !== 'ask') return { send, confirm, update }[kind](errandFor(desk, post, draft));
+  await append(desk, ({ drafts }) => {
+    if (drafts[id]?.decidedAt !== decidedAt) return [];
+    return [
+      kind === 'expire'
+        ? { type: 'draft.expired', draft: id }
+        : { type: 'draft.gated', draft: id, version, approval: 'ask' },
+    ];
+  });
+}

@@ -1,0 +1,87 @@
+import { classify, Failure, type FailureClass } from '../io/failure.ts';
+import { Withdrawn } from '../recovery/halt.ts';
+import { append, runStep } from '../recovery/step.ts';
+import { Receipt } from '../store/records/posts.ts';
+import type { Step } from '../store/records/steps.ts';
+import { LeaseLost } from '../store/store.ts';
+import { type Cleared, passDoor, requireApprovals } from './door.ts';
+import { attemptOf, type Errand, outletOf } from './errand.ts';
+
+/** Sends a post at most once. When an attempt's outcome is unknown, the next one reads the channel back first. */
+export async function send(errand: Errand): Promise<void> {
+  const cleared = await passDoor(errand);
+  const spec = { name: 'publish', result: Receipt, nature: 'effect', account: errand.outlet?.channel.account } as const;
+  const receipt = await runStep(errand, spec, async ({ earlier }) => {
+    try {
+      return await deliver(errand, cleared, earlier);
+    } catch (error) {
+      if (error instanceof LeaseLost) throw error;
+      // Only a channel's own word, on a post never in doubt, shows that nothing was published.
+      throw error instanceof Failure && !earlier.uncertain ? error : classify(error).as('unknown-outcome');
+    }
+  });
+  await recordDelivery(errand, cleared, receipt);
+}
+
+/** Looks whether a submitted post is public yet. Not yet is no failure, and leaves no record. */
+export async function confirm(errand: Errand): Promise<void> {
+  const { delivery } = errand.post;
+  if (!delivery) return;
+  const receipt = await runStep(errand, { name: 'confirm', result: Receipt, nature: 'group' }, async () => {
+    const latest = await outletOf(errand).channel.confirm?.(delivery.receipt).catch(unlessPassing);
+    if (!latest?.live) throw new Withdrawn();
+    return latest;
+  });
+  await recordDelivery(errand, delivery, receipt);
+}
+
+/** Gives a published post the draft's new version, in place. That is safe to repeat, so it is simply retried. */
+export async function update(errand: Errand): Promise<void> {
+  const { post, draft, outlet } = errand;
+  const { delivery } = post;
+  const channel = outlet?.channel;
+  if (!delivery || !channel?.update) {
+    await append(errand, () => [{ type: 'post.outdated', post: post.id, hash: draft.version.hash }]);
+    return;
+  }
+  const cleared = await passDoor(errand);
+  const spec = { name: 'update', result: Receipt.optional(), account: channel.account };
+  const receipt = await runStep(errand, spec, async ({ earlier }) => {
+    await requireApprovals(errand, cleared.hash);
+    const attempt = await attemptOf(errand, earlier);
+    return channel
+      .update?.(channel.payload.parse(cleared.payload), delivery.receipt, attempt)
+      .catch((error: unknown) => {
+        throw error instanceof Failure && error.class === 'unknown-outcome' ? error.as('transient') : error;
+      });
+  });
+  await recordDelivery(errand, cleared, { ...delivery.receipt, ...receipt, live: true });
+}
+
+async function deliver(errand: Errand, cleared: Cleared, earlier: Step): Promise<Receipt> {
+  const { name, channel } = outletOf(errand);
+  const payload = channel.payload.parse(cleared.payload);
+  if (earlier.uncertain) {
+    const found = await channel.reconcile(payload, await attemptOf(errand, earlier));
+    if (found === 'unsure') throw new Failure('unknown-outcome', `${name} cannot tell whether it has the post.`);
+    if (found !== 'resend') return found;
+  }
+  await requireApprovals(errand, cleared.hash);
+  return channel.publish(payload, await attemptOf(errand, earlier));
+}
+
+async function recordDelivery(
+  errand: Errand,
+  { hash, time }: Omit<Cleared, 'payload'>,
+  receipt: Receipt,
+): Promise<void> {
+  await append(errand, () => [{ type: 'post.delivered', post: errand.id, hash, time, receipt }]);
+  const msg = `${receipt.live ? 'published on' : 'submitted to'} ${errand.post.channel}`;
+  errand.runtime.log({ level: 'info', msg, ...errand.about });
+}
+
+const PASSING: FailureClass[] = ['transient', 'timeout', 'rate-limit'];
+
+function unlessPassing(error: unknown): undefined {
+  if (!PASSING.includes(classify(error).class)) throw error;
+}
