@@ -1,0 +1,42 @@
+import type { z } from 'zod';
+import { UsageError } from '../io/failure.ts';
+import type { Session } from './session.ts';
+
+/** What a command has to show, for a program and for a person. Only one of the two is printed. */
+export interface Result {
+  json: unknown;
+  text: string;
+  /** Goes to stderr, with `--json` too. */
+  complaint?: string;
+  /** 1 for failed, blocked, waiting or unhealthy; 2 for wrong usage or refused settings. */
+  code?: 0 | 1 | 2;
+}
+
+interface Definition<Input> {
+  /** Such as `approve <id>` or `state verify`. */
+  usage: string;
+  summary: string;
+  example: string;
+  /** Descriptions by flags, such as `--reason <text>`. */
+  options?: Record<string, string>;
+  /** Parses the arguments and the options, each under its name in camel case. */
+  input: z.ZodType<Input>;
+  /** Imports what it needs as it runs, so that no command pays for another's libraries. It may print for itself. */
+  run(input: Input, session: Session): Promise<Result | undefined>;
+}
+
+export interface Command extends Omit<Definition<unknown>, 'input'> {}
+
+export function command<Input>({ input, run, ...about }: Definition<Input>): Command {
+  return {
+    ...about,
+    async run(given, session) {
+      const parsed = input.safeParse(given);
+      if (parsed.success) return run(parsed.data, session);
+      const complaints = parsed.error.issues.map(({ path, message }) =>
+        [path[0]?.toString(), message].filter(Boolean).join(': '),
+      );
+      throw new UsageError(`${complaints.join('\n')}\nFor example: harness-ops ${about.example}`);
+    },
+  };
+}

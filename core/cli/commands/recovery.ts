@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { httpUrl } from '../../config/values.ts';
+import type { Resolution } from '../../operator/recover.ts';
+import { command } from '../command.ts';
+import { decided, followed } from './deciding.ts';
+
+const id = z.string();
+const operations = () => import('../../operator/recover.ts');
+
+const retry = command({
+  usage: 'retry <id>',
+  summary: 'go on with a failed, blocked or waiting run or post, from the step where it stopped',
+  example: 'retry r-3n8w5c1d',
+  input: z.object({ id }),
+  run: async ({ id }, session) =>
+    followed(session, await (await operations()).retry(await session.act(), id, session.decider.by)),
+});
+
+const cancel = command({
+  usage: 'cancel <id>',
+  summary: 'drop a run with its unsent posts, or one unsent post',
+  example: 'cancel r-3n8w5c1d',
+  input: z.object({ id }),
+  async run({ id }, session) {
+    const { domain } = await (await operations()).cancel(await session.act(), id, session.decider.by);
+    return { json: { id, domain: domain.name, cancelled: true }, text: `Cancelled ${id}.` };
+  },
+});
+
+const flag = z.boolean().optional();
+
+const resolve = command({
+  usage: 'resolve <id>',
+  summary: 'say what became of a post whose outcome is unknown, once you have looked at the channel',
+  example: 'resolve p-7k2m9x4q --published --url https://example.com/posts/queues',
+  options: {
+    '--published': 'it is there',
+    '--url <address>': 'with --published: where',
+    '--absent': 'it is not there, so send it again',
+    '--drop': 'give up on it, and send nothing',
+  },
+  input: z
+    .object({ id, published: flag, url: httpUrl.optional(), absent: flag, drop: flag })
+    .refine(
+      (it) => [it.published ?? it.url, it.absent, it.drop].filter(Boolean).length === 1,
+      'Give one of --published, --absent and --drop.',
+    ),
+  async run({ id, url, absent, drop }, session) {
+    const resolution: Resolution = absent || drop ? { found: absent ? 'absent' : 'drop' } : { found: 'published', url };
+    return decided(
+      session,
+      await (await operations()).resolvePost(await session.act(), id, resolution, session.decider.by),
+    );
+  },
+});
+
+const unpublish = command({
+  usage: 'unpublish <id>',
+  summary: 'take one published post down, where its channel can',
+  example: 'unpublish p-7k2m9x4q',
+  input: z.object({ id }),
+  run: async ({ id }, session) =>
+    decided(session, await (await operations()).unpublishPost(await session.act(), id, session.decider.by)),
+});
+
+export const recoveryCommands = [retry, cancel, resolve, unpublish];

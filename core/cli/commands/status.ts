@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { command } from '../command.ts';
+
+export const statusCommand = command({
+  usage: 'status',
+  summary: 'show what waits for you, what is wrong, each domain and the spend; exits 1 when unhealthy',
+  example: 'status --json',
+  input: z.object({}),
+  async run(_, session) {
+    const [{ statusOf }, { describeStatus }] = await Promise.all([
+      import('../../operator/status.ts'),
+      import('../status-text.ts'),
+    ]);
+    const status = await statusOf(await session.view());
+    return { json: status, text: describeStatus(status), code: status.healthy ? 0 : 1 };
+  },
+});

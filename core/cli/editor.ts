@@ -1,0 +1,21 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UsageError } from '../io/failure.ts';
+import { readInput } from './input.ts';
+
+/** Opens `text` in the operator's editor. The file stays behind, so that a refused edit is not lost. */
+export async function editInEditor(id: string, text: string): Promise<{ name: string; text: string }> {
+  const editor = process.env.VISUAL || process.env.EDITOR || (process.stdin.isTTY && 'vi');
+  if (!editor)
+    throw new UsageError(
+      `Name a file with the new text, or set EDITOR. To start one: harness-ops show ${id} --raw > draft.md`,
+    );
+  const file = join(await mkdtemp(join(tmpdir(), 'harness-ops-')), `${id}.md`);
+  await writeFile(file, text);
+  const [code] = await once(spawn('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: [0, 2, 2] }), 'exit');
+  if (code !== 0) throw new UsageError(`The editor failed, so nothing was changed. Your text is in ${file}.`);
+  return readInput(file);
+}

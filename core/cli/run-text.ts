@@ -1,0 +1,71 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describeFinding } from '../gate/report.ts';
+import { dollars } from '../io/money.ts';
+import { readableDraft } from '../operator/drafts.ts';
+import { needsAttention, type Outcome, type PostReport, type RunReport } from '../operator/report.ts';
+import type { Preview, Previewed } from '../operator/run.ts';
+import type { Result } from './command.ts';
+import { paint } from './style.ts';
+import { table } from './table.ts';
+
+/** How every command that works a run ends. */
+export function runsResult(runs: Previewed[]): Result {
+  return {
+    json: { runs },
+    text: runs.map(describeRun).join('\n\n'),
+    code: runs.some(({ outcome }) => needsAttention(outcome)) ? 1 : 0,
+  };
+}
+
+export function describePosts(posts: PostReport[]): string {
+  const rows = posts.map(({ id, channel, state, url, title, update }) => [
+    `  ${id}`,
+    channel,
+    update ? `${state} (update ${update})` : state,
+    url ? whereIs(url) : title,
+  ]);
+  return table(undefined, rows);
+}
+
+export function paintOutcome(outcome: Outcome): string {
+  if (needsAttention(outcome)) return paint('red', outcome);
+  return paint(outcome === 'published' || outcome === 'previewed' ? 'green' : 'yellow', outcome);
+}
+
+function describeRun(run: Previewed): string {
+  const { id, domain, outcome, cost_usd, failure, reason, next_at, offline, posts, drafts = [] } = run;
+  const facts = [id && `run ${id}`, dollars(cost_usd), offline && 'offline agent, no model'].filter(Boolean).join(', ');
+  const next = drafts.length > 0 ? undefined : nextCommand(run);
+  return [
+    ...drafts.map(describePreview),
+    `${paint('bold', domain)}: ${paintOutcome(outcome)} (${facts})`,
+    describePosts(posts),
+    reason,
+    failure && `${failure.class}: ${failure.message}`,
+    failure?.fix,
+    next_at && `It can go on at ${next_at}, with the daemon or the next "harness-ops run".`,
+    next && `Next: harness-ops ${next}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function describePreview(draft: Preview): string {
+  const findings = draft.findings.map((finding) => `${finding.severity} ${describeFinding(finding)}\n`).join('');
+  return `${paint('dim', `--- for ${draft.channels.join(', ')}; a dry run, so not published ---`)}\n${readableDraft(draft)}\n${findings}`;
+}
+
+function nextCommand({ id, outcome, posts, next_at }: RunReport): string | undefined {
+  const post = (state: string) => posts.find((it) => it.state === state || it.update === state)?.id;
+  if (outcome === 'failed') return id ? `retry ${id}` : 'state verify';
+  if (outcome === 'blocked') return `show ${post('blocked')}, then edit, waive or reject it`;
+  if (outcome === 'awaiting-approval') return `show ${post('awaiting-approval')}, then approve or reject it`;
+  return post('unknown') && !next_at ? `resolve ${post('unknown')} --help` : undefined;
+}
+
+function whereIs(url: string): string {
+  if (!url.startsWith('file:')) return url;
+  const path = relative(process.cwd(), fileURLToPath(url));
+  return path.startsWith('..') ? fileURLToPath(url) : path;
+}

@@ -1,0 +1,56 @@
+import { classify } from '../io/failure.ts';
+import type { Log } from '../io/log.ts';
+import type { Domain } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { showProgress } from './progress.ts';
+
+/** What one command works with. */
+export class Session {
+  readonly root: string;
+  readonly json: boolean;
+  /** Who the journal says decided. */
+  readonly decider = { by: 'cli' };
+  readonly log: Log = showProgress;
+  readonly #stop = new AbortController();
+  #workspace: Workspace | undefined;
+  #acts = false;
+
+  constructor(root: string, json: boolean) {
+    this.root = root;
+    this.json = json;
+  }
+
+  /** For a command that only reads. */
+  async view(): Promise<Workspace> {
+    const { openWorkspace } = await import('../workspace/workspace.ts');
+    this.#workspace ??= await openWorkspace(this.root, { log: this.log, signal: this.#stop.signal });
+    return this.#workspace;
+  }
+
+  /** For a command that changes things. It stops in good order on a signal, and delivers the notices that it causes. */
+  act(): Promise<Workspace> {
+    if (!this.#acts) for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => this.#interrupt());
+    this.#acts = true;
+    return this.view();
+  }
+
+  async domain(name: string): Promise<Domain> {
+    const { loadDomain } = await import('../workspace/domain.ts');
+    return loadDomain(await this.view(), name);
+  }
+
+  /** Nothing here changes the command's outcome: a notice that cannot go out now stays in the outbox. */
+  async close(): Promise<void> {
+    const workspace = this.#workspace;
+    if (!workspace) return;
+    const warn = (error: unknown) => this.log({ level: 'warn', msg: classify(error).message });
+    if (this.#acts) await (await import('../telegram/deliver.ts')).deliverNotices(workspace).catch(warn);
+    await workspace.store.close().catch(warn);
+  }
+
+  #interrupt(): void {
+    if (this.#stop.signal.aborted) process.exit(1);
+    this.log({ level: 'warn', msg: 'Stopping once any post in flight has been sent. The next run goes on from here.' });
+    this.#stop.abort();
+  }
+}

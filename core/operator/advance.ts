@@ -1,0 +1,73 @@
+import { classify, type FailureData } from '../io/failure.ts';
+import { comingMoves, movePosts } from '../publish/publish.ts';
+import { reportTroubles } from '../recovery/incidents.ts';
+import { announce } from '../recovery/outbox.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import { unfinishedRuns } from '../store/records/runs.ts';
+import { LeaseLost, StoreUnreachable } from '../store/store.ts';
+import { type Desk, takeDesk } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { announcementsOf } from './announcements.ts';
+import { expireArtifacts } from './retention.ts';
+import { brokenState, troublesIn } from './troubles.ts';
+import { resumesAt, workRun } from './work.ts';
+
+/** How a turn at a domain's desk went. `broken` is a failure that the domain's own journal could not record. */
+export type Turn<T> = { turn: 'taken'; value: T } | { turn: 'busy' } | { turn: 'broken'; failure: FailureData };
+
+/** Does all that a domain has due: its posts, then its unfinished runs, then the posts that those made. */
+export function advance(workspace: Workspace, domain: Domain): Promise<Turn<void>> {
+  return atDesk(workspace, domain, async (desk) => {
+    await movePosts(desk);
+    for (const { id } of unfinishedRuns(await desk.journal.read())) {
+      if (workspace.signal.aborted) return;
+      await workRun(desk, id);
+      await movePosts(desk);
+    }
+  });
+}
+
+/** When `advance` next has something to do, which may be never. `lookedAt` is when it last ran. */
+export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: number): Promise<number> {
+  const runs = unfinishedRuns(await domainJournal(workspace, domain.name).read());
+  const shared = await workspaceJournal(workspace).read();
+  const moves = await comingMoves(workspace, domain, lookedAt);
+  return Math.min(...runs.map((run) => resumesAt(run, shared)), ...moves.map(({ at }) => at));
+}
+
+/** Does `work` under the domain's lease, and then brings incidents and notices into line with what it left. */
+export async function atDesk<T>(
+  workspace: Workspace,
+  domain: Domain,
+  work: (desk: Desk) => Promise<T>,
+): Promise<Turn<T>> {
+  let desk: Desk | undefined;
+  try {
+    desk = await takeDesk(workspace, domain);
+    if (!desk) return { turn: 'busy' };
+    const value = await work(desk);
+    await expireArtifacts(desk);
+    await tell(workspace, domain);
+    return { turn: 'taken', value };
+  } catch (error) {
+    if (error instanceof LeaseLost) return { turn: 'busy' };
+    if (error instanceof StoreUnreachable) throw error;
+    const failure = classify(error).toJSON();
+    workspace.log({ level: 'error', msg: failure.message, domain: domain.name });
+    // If the workspace's journal cannot be written either, the log and the caller are all that is left.
+    if (!workspace.rehearsal)
+      await reportTroubles(workspace, domain.name, [brokenState(domain.name, failure)]).catch(() => {});
+    return { turn: 'broken', failure };
+  } finally {
+    await desk?.lease.release();
+  }
+}
+
+/** Incidents and notices are derived from the domain's state, so a crash before this loses none, and doubles none. */
+export async function tell(workspace: Workspace, domain: Domain): Promise<void> {
+  if (workspace.rehearsal) return;
+  const state = await domainJournal(workspace, domain.name).read();
+  await reportTroubles(workspace, domain.name, troublesIn(domain, state, workspace.clock.now()));
+  await announce(workspace, announcementsOf(workspace, domain, state));
+}

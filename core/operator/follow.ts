@@ -1,0 +1,85 @@
+import { MINUTE, SECOND } from '../io/clock.ts';
+import type { FailureData } from '../io/failure.ts';
+import { comingMoves, movePosts } from '../publish/publish.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import { setbackOf } from '../store/records/posts.ts';
+import type { Setback } from '../store/records/steps.ts';
+import type { Desk } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { atDesk, type Turn } from './advance.ts';
+import { type RunReport, reportRun } from './report.ts';
+import { resumesAt, workRun } from './work.ts';
+
+/** A command sits out a wait of up to this long. After a longer one, the next command or the daemon goes on. */
+export const LONGEST_WAIT = MINUTE;
+/** How long a command waits for a domain that another process is working on. */
+const PATIENCE = 3 * SECOND;
+const POLL_MS = 100;
+/** The policy puts no cap on a pause's tries, and a command must end. */
+const MOST_PAUSES = 2;
+
+/** Works a run and the domain's posts in the foreground, and reports the run. */
+export async function follow(workspace: Workspace, domain: Domain, id: string): Promise<RunReport> {
+  const turn = await seeThrough(workspace, domain, id);
+  if (turn.turn === 'broken') return unrecorded(domain.name, 'failed', turn.failure, id);
+  return reportRun(workspace, domain, id);
+}
+
+/** Works the domain's posts, and the run if one is given. The lease is given up during each wait. */
+export async function seeThrough(workspace: Workspace, domain: Domain, run?: string): Promise<Turn<void>> {
+  const { clock, signal } = workspace;
+  const work = async (desk: Desk) => {
+    await movePosts(desk);
+    if (run) await workRun(desk, run).then(() => movePosts(desk));
+  };
+  let pauses = 0;
+  for (let patience = PATIENCE; ; patience = LONGEST_WAIT) {
+    const turn = await whenFree(workspace, domain, work, patience);
+    if (turn.turn !== 'taken') return turn;
+    const next = await nextRetry(workspace, domain, run);
+    if (!next || next.at - clock.now() > LONGEST_WAIT || signal.aborted) return turn;
+    if (next.setback?.action === 'pause' && ++pauses > MOST_PAUSES) return turn;
+    await clock.sleep(next.at - clock.now() + 1, signal);
+  }
+}
+
+export async function whenFree<T>(
+  workspace: Workspace,
+  domain: Domain,
+  work: (desk: Desk) => Promise<T>,
+  patience = PATIENCE,
+) {
+  const { clock, signal } = workspace;
+  const deadline = clock.now() + patience;
+  for (;;) {
+    const turn = await atDesk(workspace, domain, work);
+    if (turn.turn !== 'busy' || clock.now() >= deadline || signal.aborted) return turn;
+    await clock.sleep(POLL_MS, signal);
+  }
+}
+
+/** A report for what the journal does not hold. */
+export function unrecorded(
+  domain: string,
+  outcome: 'failed' | 'waiting',
+  failure: FailureData,
+  id: string | null = null,
+): RunReport {
+  return { id, domain, outcome, cost_usd: 0, failure, posts: [] };
+}
+
+/** Only failures are waited for. A post that is held for its turn, or for a site to deploy, is left to its own time. */
+async function nextRetry(
+  workspace: Workspace,
+  domain: Domain,
+  id?: string,
+): Promise<{ at: number; setback?: Setback } | undefined> {
+  const run = (await domainJournal(workspace, domain.name).read()).runs[id ?? ''];
+  const shared = await workspaceJournal(workspace).read();
+  const retries = (await comingMoves(workspace, domain))
+    .filter(({ kind, post }) => (kind === 'send' || kind === 'update') && setbackOf(post))
+    .map(({ at, post }) => ({ at, setback: setbackOf(post) }));
+  if (run && !run.end) retries.push({ at: resumesAt(run, shared), setback: setbackOf(run) });
+  return retries.sort((a, b) => a.at - b.at)[0];
+}

@@ -1,0 +1,49 @@
+import { WEEK } from '../io/clock.ts';
+import { append } from '../recovery/step.ts';
+import type { DomainRecord, DomainState } from '../store/records/domain.ts';
+import { postsOf } from '../store/records/drafts.ts';
+import { unfinishedRuns } from '../store/records/runs.ts';
+import type { Desk } from '../workspace/desk.ts';
+
+/**
+ * Deletes artifacts older than `keep_artifacts`, but none that the state still names, and none of a run behind a
+ * published post. It reads the whole journal, and so is done once a week at most.
+ */
+export async function expireArtifacts(desk: Desk): Promise<void> {
+  const { workspace, journal, artifacts } = desk;
+  const { keep_artifacts } = workspace.settings;
+  const state = await journal.read();
+  const now = workspace.clock.now();
+  const last = state.artifactsExpiredAt ?? state.beganAt ?? now;
+  if (workspace.rehearsal || workspace.signal.aborted || now - last < Math.min(WEEK, keep_artifacts)) return;
+
+  const keep = new Set(hashesIn(state));
+  const owners = publishedWork(state);
+  for await (const record of journal.history()) {
+    // A run that amended a published draft is behind it too, and says so as it starts.
+    if (record.type === 'run.started' && owners.has(record.draft ?? '')) owners.add(record.run);
+    if (owners.has(ownerOf(record))) for (const hash of hashesIn(record)) keep.add(hash);
+  }
+  // An unfinished run's results name artifacts that no record does, so nothing goes that is newer than its start.
+  const before = Math.min(now - keep_artifacts, ...unfinishedRuns(state).map(({ startedAt }) => startedAt));
+  const count = await artifacts.expire(before, keep);
+  await append(desk, () => [{ type: 'artifacts.expired', count }]);
+}
+
+/** The ids of the drafts that reached a channel or still may, with their runs and posts. */
+function publishedWork(state: DomainState): Set<string> {
+  const kept = Object.values(state.drafts).filter(
+    (draft) => state.live.includes(draft.id) || postsOf(state, draft).some(({ delivery }) => delivery),
+  );
+  return new Set(kept.flatMap(({ id, run, posts }) => [id, run, ...posts]));
+}
+
+function ownerOf(record: DomainRecord): string {
+  if ('owner' in record) return record.owner;
+  if ('run' in record && record.run) return record.run;
+  return ('draft' in record && record.draft) || '';
+}
+
+function hashesIn(value: unknown): string[] {
+  return JSON.stringify(value).match(/\b[0-9a-f]{64}\b/g) ?? [];
+}

@@ -1,0 +1,139 @@
+import { nextSlot } from '../config/schedule.ts';
+import { localDay } from '../io/calendar.ts';
+import { iso } from '../io/clock.ts';
+import { classify, type FailureData } from '../io/failure.ts';
+import { troublesOf } from '../recovery/incidents.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import { openItems } from '../store/records/backlog.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { awaitsOperator, leadPost, liveDrafts, postsOf } from '../store/records/drafts.ts';
+import type { Incident } from '../store/records/incidents.ts';
+import { postState, setbackOf } from '../store/records/posts.ts';
+import { spentIn } from '../store/records/spend.ts';
+import type { WorkspaceState } from '../store/records/workspace.ts';
+import { domainLease } from '../workspace/desk.ts';
+import { domainJournal, domainNames, loadDomain } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type Outcome, outcomeOf, reportPosts } from './report.ts';
+
+export interface Status {
+  healthy: boolean;
+  domains: DomainStatus[];
+  incidents: IncidentStatus[];
+  pending: Pending[];
+  spend: { today: Spend; month: Spend };
+}
+
+export interface DomainStatus {
+  name: string;
+  /** Why its settings or its state cannot be read. */
+  failure?: FailureData;
+  paused?: boolean;
+  /** Some process is working on it now. */
+  working?: boolean;
+  last_run?: { id: string; at: string; outcome: Outcome; late?: boolean };
+  next_run?: string;
+  timezone?: string;
+  backlog?: number;
+  /** The unused items of each library, as the last run left it. */
+  libraries?: { name: string; unused: number }[];
+  spent_today_usd: number;
+}
+
+export interface IncidentStatus extends FailureData {
+  id: string;
+  since: string;
+  domains: string[];
+  step: string;
+  did: string;
+  next: string;
+}
+
+/** Something that waits for the operator. */
+export interface Pending {
+  id: string;
+  kind: 'post' | 'proposal';
+  domain: string;
+  state: string;
+  title: string;
+  since: string;
+}
+
+interface Spend {
+  usd: number;
+  cap_usd: number;
+}
+
+/** Reads only, and works whether the daemon is up or down. */
+export async function statusOf(workspace: Workspace): Promise<Status> {
+  const shared = await workspaceJournal(workspace).read();
+  const day = localDay(workspace.clock.now(), workspace.timezone);
+  const domains: DomainStatus[] = [];
+  const pending: Pending[] = [];
+  for (const name of await domainNames(workspace)) {
+    const status: DomainStatus = { name, spent_today_usd: spentIn(shared, day, name) };
+    domains.push(status);
+    try {
+      const state = await domainJournal(workspace, name).read();
+      pending.push(...pendingIn(name, state));
+      Object.assign(status, activityOf(state));
+      Object.assign(status, await outlookOf(workspace, name));
+    } catch (error) {
+      status.failure = classify(error).toJSON();
+    }
+  }
+  const incidents = shared.incidents.flatMap(describeIncident);
+  const healthy = incidents.length === 0 && domains.every(({ failure }) => !failure);
+  return { healthy, domains, incidents, pending, spend: spendOf(workspace, shared, day) };
+}
+
+function activityOf(state: DomainState): Partial<DomainStatus> {
+  const run = Object.values(state.runs).findLast(({ kind }) => kind === 'cycle');
+  const posts = run?.drafts.flatMap((id) => (state.drafts[id] ? reportPosts(state, state.drafts[id]) : [])) ?? [];
+  return {
+    paused: state.pausedAt !== undefined,
+    last_run: run && { id: run.id, at: iso(run.startedAt), outcome: outcomeOf(run, posts).outcome, late: run.late },
+    backlog: openItems(state).length,
+    libraries: state.sources.flatMap(({ name, library, unseen = 0 }) => (library ? { name, unused: unseen } : [])),
+  };
+}
+
+async function outlookOf(workspace: Workspace, name: string): Promise<Partial<DomainStatus>> {
+  const { settings, timezone } = await loadDomain(workspace, name);
+  const next = nextSlot(settings.schedule, timezone, workspace.clock.now());
+  const working = (await workspace.store.holder(domainLease(name))) !== undefined;
+  return { working, timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
+}
+
+function pendingIn(domain: string, state: DomainState): Pending[] {
+  return liveDrafts(state).flatMap((draft) => {
+    const about = { kind: 'post', domain, title: draft.version.title, since: iso(draft.decidedAt) } as const;
+    const unsettled = postsOf(state, draft)
+      .filter((post) => postState(post, draft) === 'unknown' && setbackOf(post)?.action === 'stop')
+      .map(({ id }) => ({ id, ...about, state: 'unknown' }));
+    return awaitsOperator(draft)
+      ? [{ id: leadPost(state, draft), ...about, state: draft.status }, ...unsettled]
+      : unsettled;
+  });
+}
+
+function describeIncident(incident: Incident): IncidentStatus[] {
+  const troubles = troublesOf(incident);
+  const domains = [...new Set(troubles.flatMap(({ domain }) => domain ?? []))];
+  return troubles.slice(0, 1).map(({ step, failure, did, next }) => ({
+    id: incident.id,
+    since: iso(incident.openedAt),
+    domains,
+    step,
+    ...failure,
+    did,
+    next,
+  }));
+}
+
+function spendOf({ settings: { budget } }: Workspace, shared: WorkspaceState, day: string): Status['spend'] {
+  return {
+    today: { usd: spentIn(shared, day), cap_usd: budget.usd_per_day },
+    month: { usd: spentIn(shared, day.slice(0, 7)), cap_usd: budget.usd_per_month },
+  };
+}

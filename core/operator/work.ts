@@ -1,0 +1,91 @@
+import { classify, type FailureData } from '../io/failure.ts';
+import { newId } from '../io/hash.ts';
+import { redact } from '../io/secrets.ts';
+import { Halt, Withdrawn } from '../recovery/halt.ts';
+import { nextTry } from '../recovery/pauses.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import { append } from '../recovery/step.ts';
+import { getBytes, putJson } from '../store/json-artifacts.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { setbackOf } from '../store/records/posts.ts';
+import type { Ending, Run, RunStart } from '../store/records/runs.ts';
+import { spentOnRun } from '../store/records/spend.ts';
+import type { WorkspaceState } from '../store/records/workspace.ts';
+import { LeaseLost, StoreUnreachable } from '../store/store.ts';
+import type { Desk, Job } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { RUNNERS } from './runners.ts';
+
+type Start = Omit<RunStart, 'prose' | 'request'> & { request?: unknown };
+
+/**
+ * Records a new run, which whoever has the domain's lease then works. `instead` is asked under the journal's lock: if
+ * it names a run, none is started and that one is returned; if it throws, nothing is recorded.
+ */
+export async function startRun(
+  workspace: Workspace,
+  domain: Domain,
+  { request, ...start }: Start,
+  instead: (state: DomainState) => string | undefined = () => undefined,
+): Promise<string> {
+  const artifacts = workspace.store.artifacts(domain.name);
+  const prose = await artifacts.put(redact(domain.prose));
+  const stored = request === undefined ? undefined : await putJson(artifacts, request);
+  let run = newId('r');
+  await domainJournal(workspace, domain.name).transact((state) => {
+    const other = instead(state);
+    run = other ?? run;
+    return other ? [] : [{ type: 'run.started', run, ...start, prose, request: stored }];
+  });
+  return run;
+}
+
+/** Takes an unfinished run as far as it can go now: to its end, or to a wait. */
+export async function workRun(desk: Desk, id: string): Promise<void> {
+  const run = (await desk.journal.read()).runs[id];
+  if (!run || run.end) return;
+  const end = await endingOf(desk, run);
+  if (!end) return;
+  const cost_usd = spentOnRun(await workspaceJournal(desk.workspace).read(), id);
+  await append(desk, ({ runs }) => (runs[id]?.end ? [] : [{ type: 'run.ended', run: id, end, cost_usd }]));
+  const msg = end.ending === 'skipped' ? `run skipped: ${end.reason}` : `run ${end.ending}`;
+  desk.workspace.log({ level: 'debug', msg, domain: desk.domain.name, run: id, usd: cost_usd });
+}
+
+/** When an unfinished run can go on. */
+export function resumesAt(run: Run, shared: WorkspaceState): number {
+  const waiting = Object.values(run.steps).filter(({ setback, running }) => !running && setback?.next_at);
+  return Math.max(0, ...waiting.map(({ setback }) => nextTry(setback, shared)));
+}
+
+/** Why an unfinished run is not going on. */
+export function whyWaiting(run: Pick<Run, 'steps'>): FailureData | undefined {
+  return setbackOf(run)?.failure;
+}
+
+async function endingOf(desk: Desk, run: Run): Promise<Ending | undefined> {
+  try {
+    const runner = await RUNNERS[run.kind]();
+    return await runner(await jobFor(desk, run));
+  } catch (error) {
+    if (error instanceof Withdrawn) return undefined;
+    if (error instanceof LeaseLost || error instanceof StoreUnreachable) throw error;
+    if (!(error instanceof Halt)) return { ending: 'failed', step: run.kind, failure: classify(error).toJSON() };
+    return error.setback.action === 'stop'
+      ? { ending: 'failed', step: error.step, failure: error.setback.failure }
+      : undefined;
+  }
+}
+
+async function jobFor(desk: Desk, run: Run): Promise<Job> {
+  return {
+    ...desk,
+    run: structuredClone(run),
+    prose: (await getBytes(desk.artifacts, run.prose)).toString(),
+    runtime: desk.workspace,
+    id: run.id,
+    about: { domain: desk.domain.name, run: run.id },
+    isWanted: ({ runs }) => runs[run.id] !== undefined && !runs[run.id]?.end,
+  };
+}
