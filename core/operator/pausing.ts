@@ -1,0 +1,32 @@
+import { probeNow } from '../recovery/pauses.ts';
+import { domainJournal, domainNames, requireDomain } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+/** Until they are resumed, the daemon starts no run and sends no post for these domains. No names means all. */
+export async function pauseDomains(workspace: Workspace, names: string[], by: string): Promise<string[]> {
+  const chosen = await choose(workspace, names);
+  for (const name of chosen) {
+    await domainJournal(workspace, name).transact(({ pausedAt }) =>
+      pausedAt === undefined ? [{ type: 'domain.paused', by }] : [],
+    );
+  }
+  return chosen;
+}
+
+/** Also lets whatever the recovery policy has paused be probed at once. No names means all. */
+export async function resumeDomains(workspace: Workspace, names: string[], by: string): Promise<string[]> {
+  const chosen = await choose(workspace, names);
+  for (const name of chosen) {
+    await domainJournal(workspace, name).transact(({ pausedAt }) =>
+      pausedAt === undefined ? [] : [{ type: 'domain.resumed', by }],
+    );
+  }
+  await probeNow(workspace);
+  return chosen;
+}
+
+/** No strategy is read, so a broken one can be paused too. One wrong name changes nothing. */
+async function choose(workspace: Workspace, names: string[]): Promise<string[]> {
+  for (const name of names) await requireDomain(workspace, name);
+  return names.length > 0 ? [...new Set(names)] : domainNames(workspace);
+}
