@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { localDay } from '../io/calendar.ts';
+import { iso } from '../io/clock.ts';
+import { derivedId } from '../io/hash.ts';
+import { allDays, dueDays, duePosts } from '../metrics/due.ts';
+import { type MeasuredPost, type Measurements, postFinder, withEarlierPosts } from '../metrics/posts.ts';
+import { answerEntries, missingEntries } from '../metrics/readings.ts';
+import type { Sample } from '../metrics/sample.ts';
+import type { Meter } from '../sources/source.ts';
+import { MetricsEntry, metricsJournal, type Origin, OWN_COUNTS } from '../store/metrics.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import type { SourceReport } from '../store/records/evidence.ts';
+import type { Job } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import { metersOf, type Outlet, outletsOf } from '../workspace/wiring.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { sourceStep } from './read-source.ts';
+
+/** Brings `metrics.jsonl` up to date. Earlier posts come first, so that the same run measures them. */
+export async function readMetrics(job: Job): Promise<SourceReport[]> {
+  const outlets = outletsOf(job.workspace, job.domain);
+  const reports: SourceReport[] = [];
+  for (const outlet of outlets) reports.push(...(await readEarlierPosts(job, outlet)));
+  for (const outlet of outlets) reports.push(...(await readOwnCounts(job, outlet)));
+  for (const { name, channel, meter } of metersOf(job.workspace, job.domain))
+    reports.push(await readMeter(job, { channel, source: name }, meter));
+  return reports;
+}
+
+/** A domain's posts and figures as they stand. It reads no source and writes nothing. */
+export async function measurementsOf(workspace: Workspace, domain: Domain): Promise<Measurements> {
+  const state = await workspace.store.journal(metricsJournal, domain.name).read();
+  const ours = publishedPosts(await domainJournal(workspace, domain.name).read());
+  const posts = withEarlierPosts(ours, state, outletsOf(workspace, domain));
+  return { state, posts, timezone: domain.timezone, now: workspace.clock.now() };
+}
+
+export async function recordMetrics({ workspace, domain, lease }: Job, entries: MetricsEntry[]): Promise<void> {
+  if (entries.length > 0) await workspace.store.journal(metricsJournal, domain.name).transact(() => entries, lease);
+}
+
+function publishedPosts({ posts, drafts }: DomainState): MeasuredPost[] {
+  return Object.values(posts).flatMap(({ id, channel, draft: draftId, delivery, closed }) => {
+    const draft = drafts[draftId];
+    if (!draft || closed || delivery?.liveAt === undefined) return [];
+    const { ref, url } = delivery.receipt;
+    const { language, version } = draft;
+    return [{ id, channel, language, title: version.title, url, ref, publishedAt: delivery.liveAt }];
+  });
+}
+
+async function readEarlierPosts(job: Job, { name, channel }: Outlet): Promise<SourceReport[]> {
+  const history = channel.history?.bind(channel);
+  if (!history) return [];
+  const { accounts } = await job.workspace.store.journal(metricsJournal, job.domain.name).read();
+  if (accounts.some((account) => account.channel === name)) return [];
+  const report = await readingStep(job, `${name} earlier posts`, async () => {
+    const posts = (await history()).flatMap(({ ref, title, url, publishedAt }) => {
+      const time = Date.parse(publishedAt);
+      return Number.isNaN(time) ? [] : [{ id: derivedId('e', name, ref), ref, title, url, publishedAt: iso(time) }];
+    });
+    return [{ type: 'earlier-posts', channel: name, posts }];
+  });
+  return [report];
+}
+
+async function readOwnCounts(job: Job, { name, channel }: Outlet): Promise<SourceReport[]> {
+  const measure = channel.measure?.bind(channel);
+  if (!measure) return [];
+  const measurements = await measurementsOf(job.workspace, job.domain);
+  const posts = duePosts(measurements, name);
+  if (posts.length === 0) return [];
+  const origin = { channel: name, source: OWN_COUNTS };
+  const read = async () => {
+    const counts = await measure(posts.flatMap(({ ref }) => ref ?? []));
+    const day = localDay(measurements.now, measurements.timezone);
+    // A post that the service leaves out is recorded without counts, so that it is missing and not due again at once.
+    const samples = posts.map(
+      ({ id, ref = '' }): Sample => ({ subject: id, day, basis: 'total', counts: counts.get(ref) ?? {} }),
+    );
+    return answerEntries({ ...measurements, posts }, { ...origin, samples });
+  };
+  return [await orMissing(job, measurements, origin, await readingStep(job, `${name} counts`, read))];
+}
+
+async function readMeter(job: Job, origin: Origin, meter: Meter): Promise<SourceReport> {
+  const measurements = await measurementsOf(job.workspace, job.domain);
+  // A meter that cannot name its metrics is the operator's own sheet, in which any day may have been edited.
+  const days = meter.metrics ? dueDays(measurements, origin) : allDays(measurements, origin.channel);
+  const report = await readingStep(job, origin.source, async () => {
+    const samples = await meter.measure(days);
+    warnIfUnmatched(job, measurements, origin, samples);
+    return answerEntries(measurements, { ...origin, from: days.from, samples });
+  });
+  return orMissing(job, measurements, origin, report);
+}
+
+/** The entries are appended outside the step, where a full disk is not the source's fault. Repeating them is harmless. */
+async function readingStep(job: Job, name: string, read: () => Promise<MetricsEntry[]>): Promise<SourceReport> {
+  const reading = await sourceStep(job, name, z.array(MetricsEntry), read);
+  if ('failure' in reading) return { name, failure: reading.failure };
+  await recordMetrics(job, reading.value);
+  return { name };
+}
+
+async function orMissing(job: Job, measurements: Measurements, origin: Origin, report: SourceReport) {
+  if (report.failure) await recordMetrics(job, missingEntries(measurements, origin, report.failure));
+  return report;
+}
+
+function warnIfUnmatched(job: Job, { posts }: Measurements, { channel, source }: Origin, samples: Sample[]): void {
+  const own = posts.filter((post) => post.channel === channel);
+  const [sample, post] = [samples[0], own.at(-1)];
+  if (!sample || !post) return;
+  const find = postFinder(own);
+  if (samples.some(({ subject }) => find(subject))) return;
+  const msg = `${source}: no row names a post on ${channel}. A row says "${sample.subject}"; a post is ${post.url ?? post.id}.`;
+  job.runtime.log({ level: 'warn', msg, ...job.about, step: 'collect' });
+}

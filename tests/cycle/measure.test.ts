@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { DAY, iso } from '../../core/io/clock.ts';
+import { DRAFT, NOTE } from '../support/newsroom.ts';
+import { sendJson, serve } from '../support/server.ts';
+import { qiitaStandIn } from '../support/services/qiita.ts';
+import { FOLDER_BLOG, policy, workspace } from '../support/workspace.ts';
+
+const METRICS = 'blog/metrics.jsonl';
+const ago = (days: number) => iso(Date.now() - days * DAY);
+
+test('a figure may be quoted while its service answers; after a 500 it is missing, and the draft is blocked', async () => {
+  const qiita = await qiitaStandIn();
+  const { url } = qiita.add({ created_at: ago(10) });
+  let status = 200;
+  const plausible = await serve((_, response) => {
+    const results = [{ dimensions: [ago(3).slice(0, 10), new URL(url).pathname], metrics: [4821, 3000] }];
+    sendJson(response, status, status === 200 ? { results, meta: { total_rows: 1 } } : { error: 'down' });
+  });
+  const meter = { type: 'plausible', site: 'example.com', token: 'plausible-key', base_url: plausible.url };
+  const quoting = (label) => ({ output: { ...DRAFT, body: `${DRAFT.body}\n\nOne post had 4,821 views. [${label}]` } });
+  const blog = await workspace({
+    settings: { sources: [...FOLDER_BLOG.sources, meter], channels: [qiita.settings], gate: { reviewer: false } },
+    files: { 'notes/queue.md': NOTE, 'recovery-policy.md': policy('gate-blocked | stop | |') },
+    answers: { marketer: [quoting('E2'), quoting('E1')] },
+  });
+
+  expect(await blog.run('--dry-run')).toMatchObject({ outcome: 'previewed' });
+  expect(blog.records(METRICS)).toEqual([]);
+
+  status = 500;
+  expect(await blog.run()).toMatchObject({
+    outcome: 'blocked',
+    failure: { message: expect.stringContaining('4,821') },
+  });
+  expect(blog.records(METRICS, 'missing')).toMatchObject([
+    { source: 'plausible example.com', failure: { message: expect.stringContaining('500') } },
+  ]);
+  expect(qiita.copies()).toHaveLength(1);
+});
+
+const RULE = `\`\`\`rules
+- name: low-engagement
+  channel: qiita
+  posts: 4w
+  when: (reactions + comments) / views < 1.5%
+  for: 4w
+  then: Titles name a concrete problem.
+\`\`\`
+`;
+
+test('a figure under its threshold for four weeks fires its rule, once, though the Strategist would wait', async () => {
+  const qiita = await qiitaStandIn();
+  const rows = [35, 21, 7].flatMap((age) => {
+    const { url } = qiita.add({ created_at: ago(age) });
+    return Array.from({ length: age }, (_, day) => `${url};${ago(day + 1).slice(0, 10)};200;1;0`);
+  });
+  const blog = await workspace({
+    settings: { sources: [{ type: 'metrics', path: 'stats.csv' }], channels: [qiita.settings] },
+    prose: RULE,
+    files: { 'stats.csv': ['URL;Date;Page views;Likes;Comments', ...rows].join('\r\n') },
+    answers: { strategist: { output: { reasoning: 'Wait for more data.', briefs: [] } } },
+  });
+
+  expect(await blog.run()).toMatchObject({ code: 0 });
+  const { prompt } = blog.api.requests.find(({ role }) => role === 'strategist');
+  expect(prompt).toMatch(/now at 0.5% .*Titles name a concrete problem/);
+  const recorded = blog.records(METRICS);
+  expect(recorded.at(-1)).toMatchObject({ state: 'fired', figures: { posts: 2, views: 5600, reactions: 28 } });
+
+  expect(await blog.run()).toMatchObject({ outcome: 'skipped' });
+  expect(blog.roles()).toEqual(['observer', 'strategist']);
+  expect(blog.records(METRICS, 'reading')).toEqual(recorded.filter(({ type }) => type === 'reading'));
+  expect(qiita.requests.filter(({ url }) => url.pathname.endsWith('/authenticated_user/items'))).toHaveLength(1);
+  const notices = blog.records('journal.jsonl', 'notice.queued').map(({ notice }) => notice.title);
+  expect(notices.filter((title) => title.includes('rule'))).toEqual(['blog: the rule low-engagement has fired']);
+});
+
+test("a channel's counts that can no longer be read are missing, and its rule says so", async () => {
+  const qiita = await qiitaStandIn();
+  qiita.add({ created_at: ago(10), page_views_count: 1000, likes_count: 90, comments_count: 0 });
+  const blog = await workspace({ settings: { sources: [], channels: [qiita.settings] }, prose: RULE });
+
+  await blog.run();
+  qiita.intercept(() => [500, {}]);
+  await blog.run();
+  expect(blog.records(METRICS, 'missing')).toMatchObject([{ channel: 'qiita', source: 'channel' }]);
+  expect(blog.records(METRICS, 'rule')).toMatchObject([{ state: 'clear', value: 0.09 }, { state: 'no-data' }]);
+});
