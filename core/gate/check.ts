@@ -1,6 +1,24 @@
+import { checkBannedPhrases } from './checks/banned.ts';
+import { checkChatter } from './checks/chatter.ts';
+import { checkCitations } from './checks/citations.ts';
+import { checkCode } from './checks/code.ts';
+import { checkDates } from './checks/dates.ts';
+import { checkHours } from './checks/hours.ts';
+import { checkImages } from './checks/images.ts';
+import { checkLanguage } from './checks/language.ts';
+import { checkLinks } from './checks/links.ts';
+import { checkNames } from './checks/names.ts';
+import { checkNumbers } from './checks/numbers.ts';
+import type { Check } from './checks/outcome.ts';
+import { checkPlaceholders } from './checks/placeholders.ts';
+import { checkQuotations } from './checks/quotations.ts';
+import { secretFindings, withoutSecrets } from './checks/secrets.ts';
+import { readSubject } from './checks/subject.ts';
+import { checkTimes } from './checks/times.ts';
+import { checkVersions } from './checks/versions.ts';
+import { checkWeekdays } from './checks/weekdays.ts';
 import type { Claim, Finding } from './finding.ts';
-import { readPage } from './text/page.ts';
-import { spanOf } from './text/span.ts';
+import { inOrder, mask } from './text/span.ts';
 
 /** An item of evidence. Its title, address and date count as part of it. */
 export interface CheckEvidence {
@@ -32,28 +50,52 @@ export interface CheckOptions {
   today?: string;
 }
 
+const CHECKS: [kind: string, check: Check][] = [
+  ['citation', checkCitations],
+  ['number', checkNumbers],
+  ['date', checkDates],
+  ['date', checkTimes],
+  ['date', checkWeekdays],
+  ['date', checkHours],
+  ['version', checkVersions],
+  ['name', checkNames],
+  ['quote', checkQuotations],
+  ['link', checkLinks],
+  ['image', checkImages],
+  ['code', checkCode],
+  ['placeholder', checkPlaceholders],
+  ['language', checkLanguage],
+  ['banned', checkBannedPhrases],
+  ['chatter', checkChatter],
+];
+
+/** The gate's deterministic layer: a pure function of the text, the evidence and the settings. */
 export function checkText(
   text: string,
   evidence: readonly CheckEvidence[],
   options: CheckOptions = {},
 ): { findings: Finding[]; claims: Claim[] } {
-  const page = readPage(text, options.bodyStart);
-  const known = evidence.map((item) => [item.title, item.text, item.url, item.date].join('\n')).join('\n');
-  const numbers = new Set(known.match(/\d+(?:[.,]\d+)*/g));
-  const missing = [
-    ...Array.from(page.prose.matchAll(/\d+(?:[.,]\d+)*/g))
-      .filter((match) => !numbers.has(match[0]))
-      .map((match) => ({ kind: 'number', ...page.locate(spanOf(match)) })),
-    ...page.links.filter(({ url }) => !known.includes(url)).map(({ start, end }) => ({ kind: 'link', start, end })),
-  ];
-  const severity = options.vouched ? 'WARNING' : 'CRITICAL';
-  const findings = missing.map(
-    (span): Finding => ({
-      severity,
-      ...span,
-      text: text.slice(span.start, span.end),
-      message: `This ${span.kind} is not in the evidence.`,
-    }),
-  );
-  return { findings, claims: [] };
+  const findings = secretFindings(text);
+  const claims: Claim[] = [];
+  // No other check sees a secret, so none can repeat it.
+  const source = mask(text, findings, '•');
+  const subject = readSubject(source, evidence, options);
+
+  for (const [kind, check] of CHECKS) {
+    for (const outcome of check(subject)) {
+      const { start, end } = outcome.inSource ? outcome.span : subject.page.locate(outcome.span);
+      const place = { kind, start, end, text: source.slice(start, end) };
+      if (outcome.verdict === 'backed') {
+        claims.push({ ...place, evidence: outcome.evidence, quote: withoutSecrets(outcome.quote) });
+      } else {
+        const blocks = outcome.verdict === 'forbidden' || (outcome.verdict === 'ungrounded' && !options.vouched);
+        findings.push({
+          severity: blocks ? 'CRITICAL' : 'WARNING',
+          ...place,
+          message: withoutSecrets(outcome.message),
+        });
+      }
+    }
+  }
+  return { findings: inOrder(findings), claims: inOrder(claims) };
 }

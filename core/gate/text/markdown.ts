@@ -25,8 +25,8 @@ export interface Structure {
   links: Link[];
   /** Inline code and HTML tags, in the transcript: shown to the reader, but not as prose. */
   literals: Span[];
-  /** How many items each list has, and how many rows each table. */
-  listSizes: number[];
+  /** How many items each list has, how many rows each table, and how many headings each level. */
+  counts: Set<number>;
 }
 
 // The transforms only link more bare addresses, and lose their offsets in doing so.
@@ -38,10 +38,12 @@ const HTML_TAG = /<\/?[a-z][^<>]{0,500}>/gi;
 
 /** Writes what a reader sees of the Markdown that begins at `offset`, and returns its structure. */
 export function transcribeMarkdown(source: string, offset: number, transcript: Transcript): Structure {
-  const structure: Structure = { blocks: [], links: [], literals: [], listSizes: [] };
+  const structure: Structure = { blocks: [], links: [], literals: [], counts: new Set() };
   const root = fromMarkdown(source.slice(offset), GFM);
   const definitions = definitionsIn(root);
   visit(root, false);
+  const depths = root.children.flatMap((node) => (node.type === 'heading' ? [node.depth] : []));
+  for (const level of new Set(depths)) structure.counts.add(depths.filter((depth) => depth === level).length);
   return structure;
 
   function visit(node: Nodes, quoted: boolean): void {
@@ -56,7 +58,7 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
     };
     const close = (kind: Block['kind']) => {
       structure.blocks.push({ kind, start, end: transcript.length, sourceEnd: origin.end });
-      transcript.separate('\n\n');
+      transcript.separate(kind === 'row' ? '\n' : '\n\n');
     };
 
     switch (node.type) {
@@ -97,14 +99,17 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
         break;
       }
       default:
-        if (node.type === 'list') structure.listSizes.push(children.length);
-        if (node.type === 'table') structure.listSizes.push(children.length - 1);
+        if (node.type === 'list') structure.counts.add(children.length);
+        if (node.type === 'table') structure.counts.add(children.length - 1);
         if (node.type === 'paragraph' || node.type === 'heading' || node.type === 'tableRow') {
           descend();
           close(node.type === 'tableRow' ? 'row' : quoted ? 'quotation' : node.type);
         } else if (node.type === 'tableCell') {
           descend();
           transcript.separate(' | ');
+        } else if (node.type === 'table') {
+          descend();
+          transcript.separate('\n');
         } else if (holdsBlocks(node)) {
           for (const child of node.children) visit(asBlock(child), quoted || node.type === 'blockquote');
         } else descend();

@@ -1,0 +1,127 @@
+import { foldCase } from '../../text/fold.ts';
+import { type Span, spanAt } from '../../text/span.ts';
+import { isFunctionWord } from '../../text/words.ts';
+import {
+  COMMON_CAPITALS,
+  JAPANESE_NOBODY,
+  JAPANESE_TITLES,
+  NOBODY_IN_PARTICULAR,
+  VERBS_OF_NAMES,
+  WELL_KNOWN,
+} from '../../vocabulary/names.ts';
+import { anyOf } from '../../vocabulary/table.ts';
+import type { Subject } from '../subject.ts';
+
+export interface Word extends Span {
+  text: string;
+  /** In folded case. */
+  plain: string;
+}
+
+/** A run of capitalised words. `telling` are those whose capital can only mean a name. */
+export interface Name extends Span {
+  words: Word[];
+  telling: Word[];
+}
+
+const WORD = /[A-Za-z\u00c0-\u024f][A-Za-z\u00c0-\u024f\d]*(?:-\d[A-Za-z\d]*)?/g;
+/** What leaves the next word capitalised whatever it is. */
+const OPENS_A_PHRASE = /[:|"“«([¿¡•*–—\n>!?;]|\.(?!$)|\s-\s|\s'|[\u2190-\u2bff\ud800-\udfff]/;
+const HONORIFIC = /^(?:mr|mrs|ms|dr|dra|prof|sr|sra|[a-z])$/;
+const JOINS = /^ (?:(?:of|d[aeo]s?|del) )?$/;
+/** GitHub, H100, GPT-4. */
+const DISTINCTIVE = /[a-z][A-Z]|^[A-Z][A-Za-z]*-?\d/;
+const KATAKANA = '[\\u30a1-\\u30fa\\u30fc]{2,24}';
+const JAPANESE_NAME = new RegExp(
+  `(?<![\\u4e00-\\u9fff\\u30a1-\\u30fa\\u30fc])(?:(?:[\\u4e00-\\u9fff]{1,6}?|${KATAKANA})(?=${anyOf(JAPANESE_TITLES)}(?![名生院族]))` +
+    `|${KATAKANA}(?=社(?![会員内外])))|(?<=株式会社)${KATAKANA}`,
+  'g',
+);
+/** German capitalises every noun, and other languages have not been tried. */
+const CAPITALS_TELL = new Set(['en', 'pt', 'es', 'ja', undefined]);
+
+/** What looks like a name in one sentence of the draft. */
+export function namesIn(subject: Subject, sentence: Span, isHeadline: boolean): Name[] {
+  const { text, notation } = subject.draft;
+  const words = wordsIn(text, sentence, WORD).filter((word) => !isValue(subject, word));
+  const proseStart = startOfProse(subject, sentence, words, isHeadline);
+
+  const names: Name[] = [];
+  for (const [index, word] of words.entries()) {
+    if (!isCapitalised(word)) continue;
+    const last = names.at(-1);
+    const name = last && JOINS.test(text.slice(last.end, word.start)) ? last : { ...word, words: [], telling: [] };
+    if (name !== last) names.push(name);
+    name.end = word.end;
+    name.words.push(word);
+
+    const previous = words[index - 1];
+    const gap = text.slice(previous?.end, word.start);
+    const opens = !previous || (OPENS_A_PHRASE.test(gap) && !(gap === '. ' && HONORIFIC.test(previous.plain)));
+    const capitalTells =
+      word.start >= proseStart &&
+      !isFunctionWord(word.plain, notation.language) &&
+      (!opens || notation.language === 'ja' || /^[A-Z]{3,5}$/.test(word.text) || acts(word, words[index + 1]));
+    if (!isCommon(word) && (capitalTells || DISTINCTIVE.test(word.text) || WELL_KNOWN.has(word.plain)))
+      name.telling.push(word);
+  }
+  const japanese = notation.language === 'ja' ? wordsIn(text, sentence, JAPANESE_NAME) : [];
+  return [
+    ...names.filter(({ telling }) => telling.length > 0),
+    ...japanese
+      .filter((word) => !JAPANESE_NOBODY.has(word.text))
+      .map((word) => ({ ...word, words: [word], telling: [word] })),
+  ];
+}
+
+function wordsIn(text: string, { start, end }: Span, pattern: RegExp): Word[] {
+  return Array.from(text.slice(start, end).matchAll(pattern), ({ 0: word, index }) => ({
+    start: start + index,
+    end: start + index + word.length,
+    text: word,
+    plain: foldCase(word),
+  }));
+}
+
+/** Capitals say nothing in a Title Case headline, or in a label such as "Key Takeaways:". Where do they begin to? */
+function startOfProse({ draft }: Subject, sentence: Span, words: Word[], isHeadline: boolean): number {
+  const { language } = draft.notation;
+  if (!CAPITALS_TELL.has(language)) return sentence.end;
+  if (language === 'ja') return sentence.start;
+  const isTitleCase = (some: Word[], share: number) => {
+    const content = some.filter(({ plain }) => plain.length > 2 && !isFunctionWord(plain, language));
+    return content.filter(isCapitalised).length >= content.length * share;
+  };
+  if (isTitleCase(words, isHeadline ? 0.8 : 1)) return sentence.end;
+  const labelEnd = sentence.start + draft.text.slice(sentence.start, sentence.end).search(/:|\s[-–—]\s|\n/);
+  return isTitleCase(
+    words.filter(({ start }) => start < labelEnd),
+    1,
+  )
+    ? labelEnd
+    : sentence.start;
+}
+
+/** Months, units and code have checks of their own. */
+function isValue({ draft, page }: Subject, { start }: Word): boolean {
+  const { dates, times, figures, versions } = draft.values;
+  return [dates, times, figures, versions, draft.weekdays, page.literals].some((spans) => spanAt<Span>(spans, start));
+}
+
+function isCapitalised({ text }: Word): boolean {
+  return /^\p{Lu}|^[a-z][A-Z]/u.test(text);
+}
+
+function isCommon({ plain }: Word): boolean {
+  return (
+    plain.length < 2 ||
+    COMMON_CAPITALS.has(plain) ||
+    COMMON_CAPITALS.has(plain.replace(/s$/, '')) ||
+    /^[ps]\d\d?$/.test(plain)
+  );
+}
+
+/** "Contoso announced", but not "Researchers announced". */
+function acts({ plain }: Word, next: Word | undefined): boolean {
+  return VERBS_OF_NAMES.has(next?.plain ?? '') && !/(?:s|ly)$/.test(plain) && !NOBODY_IN_PARTICULAR.has(plain);
+}

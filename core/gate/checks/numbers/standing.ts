@@ -1,0 +1,87 @@
+import { matchAt, spanAt } from '../../text/span.ts';
+import { alike, stemOf } from '../../text/words.ts';
+import { NUMERIC_TERMS } from '../../vocabulary/number-words.ts';
+import { OWN_ITEMS, OWN_LENGTH, POINTERS } from '../../vocabulary/qualifiers.ts';
+import { anyOf } from '../../vocabulary/table.ts';
+import type { Said } from './support.ts';
+
+/**
+ * Two kinds block only where the evidence gives another count. A `tally` is a small count of things that the evidence
+ * may list one by one, and is otherwise a warning. A `manner-of-speaking`, such as "a third try", otherwise passes.
+ */
+export type Standing = 'claim' | 'tally' | 'manner-of-speaking' | 'no-claim';
+
+const AFTER_POINTER = new RegExp(
+  `(?<=(?<![a-z])${anyOf(POINTERS)}s?\\.? ?#?(?:\\d\\d?(?:, and |, | and | e | y |-| & )){0,4})\\d\\d?(?![\\d]|[.,]\\d)`,
+  'y',
+);
+/** "2." at the start of a line, "(2)", a footnote's "[2]". */
+const NUMBERING =
+  /(?<=(?:^|\n|[.:;。] )[ (#第]{0,2})[\d一二三四五六七八九十]{1,2}(?:(?:\.\d\d?)?[.)](?= \S|[\u3040-\u9fff])|: |つ目)|(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)/y;
+const TERM = new RegExp(`(?<![\\w/])${anyOf(NUMERIC_TERMS)}(?![\\w/])`, 'g');
+/** "One" is a number, not an article or a pronoun, where it is the answer: "the total was one". */
+const STATED_ONE =
+  /(?<=^|\n|[:=はが] ?|\b(?:is|was|were|are|to|of|at|e|foi|era|sao|foram|de|es|fue|son) )(?:one|uma?|un[oa]?|一)(?=$|[\n.,;。]| {2}|です|だ|でし| (?:in|n[oa]|em|en) )/y;
+const LOOSE_PHRASE = /half|metade|mitad|半|twice|double\b|triple\b|dobro|triplo/y;
+const LOOSE_ONE = /1(?:[つ日人回度]|年間?に)/y;
+const TOP_OF_RATING = /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/)5|(?<=out of )(?:5|five)(?:\.0)? stars/y;
+const OWN_ITEM = new RegExp(`(?: [a-z-]{1,20}){0,2}? ?${anyOf(OWN_ITEMS)}(?![a-z])`, 'y');
+const OWN_SIZE = new RegExp(`(?<=\\b(?:in|within|em|en|under) \\w{1,9}) ${anyOf(OWN_LENGTH)}\\b|-word\\b`, 'y');
+const CENTURY = /[ -]century|世紀/y;
+const LARGEST_TALLY = 5;
+const PEOPLE = stemOf('people');
+/** With "a" or "one" these are idiom as often as measure: "um dia", "uma vez", "one second". */
+const IDIOMATIC_UNITS = ['time', 'times', 'temperature', 'peso'];
+
+/** Whether a number in a draft claims anything about the world. */
+export function standingOf(said: Said): Standing {
+  const { subject, figure, context } = said;
+  const { lower, weekdays } = subject.draft;
+  const { value = 0, unit } = figure.amounts[0] ?? {};
+  const is = (pattern: RegExp) => matchAt(pattern, lower, figure.start) !== null;
+
+  if (figure.form === 'identifier' || isTerm(said) || spanAt(weekdays, figure.start)) return 'no-claim';
+  if (figure.form === 'ordinal-word') return value <= 2 ? 'no-claim' : 'manner-of-speaking';
+  if (figure.form === 'phrase') return is(LOOSE_PHRASE) ? 'manner-of-speaking' : 'claim';
+  if (figure.form === 'words' && value === 1) {
+    if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';
+    return unit && is(/one/y) ? 'manner-of-speaking' : 'no-claim';
+  }
+  if (is(LOOSE_ONE)) return 'manner-of-speaking';
+  if (unit) return 'claim';
+  if (is(NUMBERING) || is(AFTER_POINTER) || is(TOP_OF_RATING) || matchAt(OWN_SIZE, lower, figure.end))
+    return 'no-claim';
+
+  const isOwnKind = matchAt(OWN_ITEM, lower, figure.end) !== null;
+  if (countsOwnItems(said, value, isOwnKind)) return isOwnKind ? 'no-claim' : 'manner-of-speaking';
+  const isPair = value === 2 && (isOwnKind || (figure.form === 'words' && context.counted.length > 0));
+  if (isPair || matchAt(CENTURY, lower, figure.end)) return 'manner-of-speaking';
+  return isTally(said, value) ? 'tally' : 'claim';
+}
+
+function isTally({ paragraph, figure, context }: Said, count: number): boolean {
+  if (!Number.isInteger(count) || count > LARGEST_TALLY || context.bound || figure.form === 'ordinal') return false;
+  const isListed = (stem: string) =>
+    paragraph.scope.reduce((sum, item) => sum + item.placesOf(stem).length, 0) >= count;
+  return context.counted.some((stem) => isListed(stem) || (figure.form === 'words' && alike(stem, PEOPLE)));
+}
+
+function isTerm({ subject, figure }: Said): boolean {
+  const start = Math.max(0, figure.start - 8);
+  return Array.from(subject.draft.lower.slice(start, figure.end + 10).matchAll(TERM)).some(
+    ({ 0: term, index }) => start + index <= figure.start && figure.start < start + index + term.length,
+  );
+}
+
+/** "Three lessons" above a list of three or three sections, or with the three named in the same sentence. */
+function countsOwnItems({ subject, paragraph, figure, context }: Said, count: number, isOwnKind: boolean): boolean {
+  if (!isOwnKind && context.counted.length === 0) return false;
+  const { page, draft } = subject;
+  const rest = draft.lower.slice(figure.end, Math.min(paragraph.end, figure.end + 400)).split(/\. |。/, 1)[0] ?? '';
+  const announces = paragraph.kind === 'title' || paragraph.kind === 'heading' || /:\s*$/.test(rest);
+  if (page.counts.has(count) && (isOwnKind || announces)) return true;
+
+  const sentence = draft.lower.slice(context.sentence.start, figure.start) + rest;
+  const enumeration = /[:(–—](.+)/s.exec(rest)?.[1] ?? (isOwnKind ? sentence : '');
+  return count >= 2 && enumeration.split(/,? (?:and|or|e|y|ou|o) |[,;、]|と/).length === count;
+}

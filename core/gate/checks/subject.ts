@@ -1,0 +1,85 @@
+import type { CheckEvidence, CheckOptions } from '../check.ts';
+import { Item } from '../evidence/item.ts';
+import { excerpt, wording } from '../text/fold.ts';
+import { detectLanguage } from '../text/language.ts';
+import type { Block } from '../text/markdown.ts';
+import { type Page, readPage } from '../text/page.ts';
+import { sentencesOf } from '../text/sentence-breaks.ts';
+import { mask, type Span, spansIn } from '../text/span.ts';
+import type { Day } from '../values/dates.ts';
+import { guessedNotation, notationOf } from '../values/notation.ts';
+import { Reading } from '../values/reading.ts';
+
+/** A block of the page, with the evidence that its values are held to. */
+export interface Paragraph extends Block {
+  sentences: Span[];
+  cited: Item[];
+  scope: Item[];
+}
+
+/** What every check is given. */
+export interface Subject {
+  page: Page;
+  /** The page's prose, less the titles of our own posts where they are linked. Offsets are the page's. */
+  draft: Reading;
+  paragraphs: Paragraph[];
+  evidence: Item[];
+  options: CheckOptions;
+  today?: Day;
+}
+
+export function readSubject(source: string, given: readonly CheckEvidence[], options: CheckOptions): Subject {
+  const page = readPage(source, options.bodyStart);
+  const evidence = given.map((item) => new Item(item));
+  const prose = mask(page.prose, ownTitles(page, options));
+  const notation = options.language ? notationOf(options.language) : guessedNotation(detectLanguage(prose)?.language);
+
+  const byLabel = new Map(evidence.map((item) => [item.id, item]));
+  const citedIn = (span: Span) => [
+    ...new Set(spansIn(page.citations, span).flatMap(({ labels }) => labels.flatMap((id) => byLabel.get(id) ?? []))),
+  ];
+  const general = evidence.filter(({ metric }) => !metric);
+  // A title or summary cannot cite, so it may draw on the metrics that the body cites.
+  const forHead = [...general, ...citedIn({ start: 0, end: prose.length }).filter(({ metric }) => metric)];
+  const paragraphs = page.blocks
+    .filter(({ kind }) => kind !== 'code')
+    .map((block) => {
+      const cited = citedIn(block);
+      const uncited = block.kind === 'title' || block.kind === 'summary' ? forHead : general;
+      return {
+        ...block,
+        sentences: sentencesOf(page.visible, block),
+        cited,
+        scope: cited.length > 0 ? cited : uncited,
+      };
+    });
+  const [year, month, day] = options.today?.slice(0, 10).split('-').map(Number) ?? [];
+  const today = year ? { year, month, day } : undefined;
+  return { page, draft: new Reading(prose, notation), paragraphs, evidence, options, today };
+}
+
+/** The words of a span, in quotation marks, for a message. */
+export function shown({ page }: Subject, { start, end }: Span): string {
+  return `"${excerpt(page.visible.slice(start, end), 80)}"`;
+}
+
+/** The items that a paragraph could have cited and did not. */
+export function outOfScope({ evidence }: Subject, { scope }: Paragraph): Item[] {
+  if (scope.length === evidence.length) return [];
+  const within = new Set(scope);
+  return evidence.filter((item) => !within.has(item));
+}
+
+/** Whether words can be compared between the draft and an item. Text too short to tell is given the benefit. */
+export function sharesLanguage({ draft }: Subject, { notation, metric }: Item): boolean {
+  const language = notation.language ?? (metric ? 'en' : undefined);
+  return language === undefined || draft.notation.language === undefined || language === draft.notation.language;
+}
+
+function ownTitles({ links, visible }: Page, { ownPosts = [] }: CheckOptions): Span[] {
+  const titles = new Map(ownPosts.map(({ url, title }) => [url, title]));
+  return links.flatMap(({ url, label }) => {
+    const title = titles.get(url);
+    return label && title && wording(title) === wording(visible.slice(label.start, label.end)) ? [label] : [];
+  });
+}

@@ -1,0 +1,98 @@
+import type { CheckEvidence } from '../check.ts';
+import { excerpt, foldCase, foldWidth, INVISIBLE, wording } from '../text/fold.ts';
+import { detectLanguage } from '../text/language.ts';
+import { countBefore, type Span } from '../text/span.ts';
+import { stemOf, WORD } from '../text/words.ts';
+import { sentenceAround } from '../values/context.ts';
+import type { Figure } from '../values/figures.ts';
+import { guessedNotation } from '../values/notation.ts';
+import { Reading } from '../values/reading.ts';
+import { sizesOf } from './agreement.ts';
+
+/** A place in the evidence. */
+export interface Passage extends Span {
+  item: Item;
+}
+
+/** An item of evidence, with indexes that are built when first needed so that no claim costs a pass over the text. */
+export class Item extends Reading {
+  readonly id: string;
+  readonly metric: boolean;
+  readonly url?: string | null;
+  /** With the widths and marks that its author used. */
+  readonly original: string;
+  #bySize?: { size: number; figure: Figure }[];
+  #byStem?: Map<string, number[]>;
+  #wording?: string;
+
+  constructor({ id, title, text, url, date, metric = false }: CheckEvidence) {
+    const original = [title, text, url, date].filter(Boolean).join('\n\n').replace(INVISIBLE, '').normalize();
+    const language = detectLanguage(`${title ?? ''}\n${text.slice(0, 4000)}`)?.language;
+    // Code writes metrics, and always with a decimal point.
+    super(withoutSyntax(foldWidth(original), text), metric ? { decimalMark: '.' } : guessedNotation(language));
+    this.id = id;
+    this.metric = metric;
+    this.url = url;
+    this.original = original;
+  }
+
+  get wording(): string {
+    this.#wording ??= wording(this.text);
+    return this.#wording;
+  }
+
+  /** The figures of exactly this size, as written or in base units, and a few on either side. */
+  figuresNear(size: number, beside: number, limit: number): Figure[] {
+    this.#bySize ??= this.values.figures
+      .flatMap((figure) => sizesOf(figure).map((each) => ({ size: each, figure })))
+      .sort((a, b) => a.size - b.size);
+    const first = countBefore(this.#bySize, (entry) => entry.size < size);
+    const last = countBefore(this.#bySize, (entry) => entry.size <= size);
+    return [
+      ...this.#bySize.slice(Math.max(0, first - beside), Math.min(last, first + limit)),
+      ...this.#bySize.slice(last, last + beside),
+    ].map(({ figure }) => figure);
+  }
+
+  /** Where the words with this stem begin. */
+  placesOf(stem: string): readonly number[] {
+    this.#byStem ??= indexStems(this.lower, this.text);
+    return this.#byStem.get(stem) ?? [];
+  }
+
+  /** The sentence around `span`, in its author's spelling. */
+  quote(span: Span): string {
+    const { start, end } = sentenceAround(this.text, span);
+    const from = span.start - start > 100 ? Math.max(start, this.text.indexOf(' ', span.start - 100) + 1) : start;
+    return excerpt(this.original.slice(from > span.start ? span.start - 100 : from, end), 220);
+  }
+}
+
+/** Paints over what only separates values in JSON and CSV, where `120,300` is two numbers. Offsets are kept. */
+function withoutSyntax(folded: string, text: string): string {
+  const [header = '', row = ''] = text.slice(0, 2000).split('\n', 2);
+  const columns = (line: string) => line.replace(/"[^"]*"/g, '').split(',').length;
+  const isCsv = /\p{L}"?,"?\p{L}/u.test(header) && !header.includes(', ') && columns(header) === columns(row);
+  const plain = folded.replace(/\\[nrt]/g, '  ');
+  return isCsv ? plain.replace(/"[^"\n]*"|,/g, (found) => (found === ',' ? '|' : found)) : plain;
+}
+
+/** `OutdoorSeating` is indexed whole and by its parts. */
+function indexStems(lower: string, text: string): Map<string, number[]> {
+  const byStem = new Map<string, number[]>();
+  const byWord = new Map<string, number[]>();
+  const add = (word: string, at: number) => {
+    let places = byWord.get(word);
+    if (!places) {
+      const stem = stemOf(word);
+      places = byStem.get(stem) ?? [];
+      byStem.set(stem, places);
+      byWord.set(word, places);
+    }
+    places.push(at);
+  };
+  for (const match of lower.matchAll(WORD)) add(match[0], match.index);
+  for (const { 0: compound, index } of text.matchAll(/\b[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){1,6}/g))
+    for (const part of compound.split(/(?=[A-Z])/)) add(foldCase(part), index);
+  return byStem;
+}

@@ -1,0 +1,29 @@
+import { FUNCTION_WORDS, SYNONYMS } from '../vocabulary/function-words.ts';
+import { list } from '../vocabulary/table.ts';
+
+/** A word in letters, a run of katakana, or one or two kanji. It is matched against text in folded case. */
+export const WORD = /[a-z\u00df-\u024f\u0370-\u052f]+|[\u30a1-\u30fa\u30fc]{2,}|[\u4e00-\u9fff]{1,2}/g;
+
+const ENDING = /(?:ies|ied|ing|ed|ly|oes|ao|es|[aeo]s|(?<!s)s|[aeoy])$/;
+const STEM_LENGTH = 7;
+const SAME = new Map(
+  SYNONYMS.map(list).flatMap((words) => words.map((word) => [stemOf(word), stemOf(words[0] ?? word)])),
+);
+const GRAMMAR = new Map(Object.entries(FUNCTION_WORDS));
+const ANY_GRAMMAR = new Set(Object.values(FUNCTION_WORDS).flatMap((words) => [...words]));
+
+/** Rough, but the same for a singular and its plural, and for most forms of a verb. */
+export function stemOf(word: string): string {
+  if (word.length <= 3) return word;
+  const stem = word.replace(ENDING, '');
+  return (stem.length < 3 ? word.replace(/s$/, '') : stem).slice(0, STEM_LENGTH);
+}
+
+/** Whether two stems may name the same kind of thing. */
+export function alike(a: string, b: string): boolean {
+  return (SAME.get(a) ?? a) === (SAME.get(b) ?? b);
+}
+
+export function isFunctionWord(word: string, language: string | undefined): boolean {
+  return (GRAMMAR.get(language ?? '') ?? ANY_GRAMMAR).has(word);
+}

@@ -1,0 +1,132 @@
+import { matchAt, type Span, spanAt } from '../text/span.ts';
+import { isFunctionWord, stemOf, WORD } from '../text/words.ts';
+import { BOUNDS_AFTER, BOUNDS_BEFORE, type Bound, DIRECTIONS, type Direction } from '../vocabulary/qualifiers.ts';
+import { anyOf } from '../vocabulary/table.ts';
+import { COUNTERS } from '../vocabulary/units.ts';
+import type { Figure } from './figures.ts';
+import type { Reading } from './reading.ts';
+import { type Cell, cellAt } from './tables.ts';
+
+/** What the words around a figure say of it. */
+export interface Context {
+  sentence: Span;
+  /** The stems nearby, each weighted from 0 to 1 by how closely it is tied to the figure. */
+  topic: Map<string, number>;
+  /** The stems of what it counts, as in "500 active users". */
+  counted: string[];
+  /** What its Japanese counter counts. */
+  counter?: string;
+  bound?: Bound;
+  direction?: Direction;
+  inTable: boolean;
+}
+
+const REACH = 160;
+/** A line break ends a sentence, unless the line was only wrapped. */
+const SENTENCE_BREAK = /(?<!\b[A-Z][a-z]?|\bMrs|\bInc)[.!?]["”)]*\s+(?![a-z])|。|\n(?![a-z])/g;
+const CLAUSE_BREAK = /[,;、|(){}]|\b(?:and|but|while|whereas|with|e|y|mas|pero|enquanto|mientras)\b/;
+const PER_WORD = 0.85;
+const PER_BREAK = 0.4;
+
+const BOUND_BEFORE = new RegExp(`(?<=(?<![a-z<=-])(${anyOf(BOUNDS_BEFORE.keys())}) ?(?:an? |the |o |el |un )?)`, 'y');
+const BOUND_AFTER = new RegExp(
+  `(?:[ -]?|[\\u30a0-\\u9fff]{1,4}?)(${anyOf(BOUNDS_AFTER.keys())})(?![a-z\\d化力調]| ?\\d)`,
+  'y',
+);
+const NEGATED = /(?:\b(?:not|never|no|nao)|n't) (?:[a-z]+ ){0,2}$/;
+const COUNTER = new RegExp(` ?(${anyOf(COUNTERS.keys())})`, 'y');
+const COUNTED = /\+?(?:(?: de)? |-)([a-z]{2,30})(?:[ -]([a-z]{2,30}))?(?:[ -]([a-z]{2,30}))?/y;
+const DIRECTION = new RegExp(`(?<![a-z])${anyOf(DIRECTIONS.keys())}(?![a-z]| to\\b(?<=up to))`, 'g');
+
+export function contextOf(reading: Reading, figure: Figure): Context {
+  const { lower } = reading;
+  const cell = cellAt(lower, reading.tables, figure);
+  const sentence = cell?.line ?? sentenceAround(reading.text, figure);
+  return {
+    sentence,
+    inTable: cell !== undefined,
+    topic: cell ? topicOfCell(cell) : topicOf(reading, figure, sentence),
+    counted: countedBy(reading, figure),
+    counter: COUNTERS.get(matchAt(COUNTER, lower, figure.end)?.[1] ?? ''),
+    bound: boundOf(lower, figure),
+    direction: directionOf(lower, figure, sentence),
+  };
+}
+
+/** How much two figures' surroundings have in common. One word right beside both gives 1. */
+export function affinity(a: Context, b: Context): number {
+  let sum = 0;
+  for (const [stem, weight] of a.topic) sum += weight * (b.topic.get(stem) ?? 0);
+  return sum;
+}
+
+/** The sentence that holds `span`, or as much of it as is within reach. */
+export function sentenceAround(text: string, span: Span): Span {
+  const offset = Math.max(0, span.start - REACH);
+  const sentence = { start: offset, end: Math.min(text.length, span.end + REACH) };
+  for (const { 0: stop, index } of text.slice(offset, sentence.end).matchAll(SENTENCE_BREAK)) {
+    const end = offset + index + stop.length;
+    if (end <= span.start) sentence.start = end;
+    else if (end > span.end) return { start: sentence.start, end };
+  }
+  return sentence;
+}
+
+function topicOf({ lower, notation, values }: Reading, figure: Figure, sentence: Span): Map<string, number> {
+  const topic = new Map<string, number>();
+  const wordsIn = (start: number, end: number) =>
+    Array.from(lower.slice(start, end).matchAll(WORD), ({ 0: word, index }) => ({ word, at: start + index })).filter(
+      ({ word, at }) =>
+        !isFunctionWord(word, notation.language) && !DIRECTIONS.has(word) && !spanAt(values.figures, at),
+    );
+  const sides = [wordsIn(sentence.start, figure.start).reverse(), wordsIn(figure.end, sentence.end)];
+  for (const side of sides) {
+    let weight = 1;
+    let passed: Span = figure;
+    for (const { word, at } of side) {
+      const between = at < passed.start ? lower.slice(at + word.length, passed.start) : lower.slice(passed.end, at);
+      if (CLAUSE_BREAK.test(between) || (passed !== figure && /\d/.test(between))) weight *= PER_BREAK;
+      const stem = stemOf(word);
+      topic.set(stem, Math.max(weight, topic.get(stem) ?? 0));
+      weight *= PER_WORD;
+      passed = { start: at, end: at + word.length };
+    }
+  }
+  return topic;
+}
+
+function topicOfCell({ row, column }: Cell): Map<string, number> {
+  const words = (`${column} ${row}`.match(WORD) ?? []).filter((word) => !isFunctionWord(word, undefined));
+  return new Map(words.slice(0, 24).map((word) => [stemOf(word), 1]));
+}
+
+function countedBy({ lower, notation }: Reading, figure: Figure): string[] {
+  const stems: string[] = [];
+  for (const word of matchAt(COUNTED, lower, figure.end)?.slice(1) ?? []) {
+    if (!word || isFunctionWord(word, notation.language)) break;
+    stems.push(stemOf(word));
+  }
+  return stems;
+}
+
+function boundOf(lower: string, { start, end }: Figure): Bound | undefined {
+  const after = BOUNDS_AFTER.get(matchAt(BOUND_AFTER, lower, end)?.[1] ?? '');
+  const words = matchAt(BOUND_BEFORE, lower, start)?.[1] ?? '';
+  // "Did not exceed 5" turns the bound round, and "no more than" has its own entry.
+  if (NEGATED.test(lower.slice(Math.max(0, start - 40), start).replace(/[a-z]+ ?$/, '')) && !/^n/.test(words))
+    return undefined;
+  return after ?? BOUNDS_BEFORE.get(words);
+}
+
+/** Only a word that is all but attached counts: "fell by about 5%", "a 5% drop", "5%増". */
+function directionOf(lower: string, figure: Figure, sentence: Span): Direction | undefined {
+  const before = lower.slice(Math.max(sentence.start, figure.start - 32), figure.start);
+  const earlier = Array.from(before.matchAll(DIRECTION)).at(-1);
+  const gap = earlier && before.slice(earlier.index + earlier[0].length);
+  if (earlier && /^(?: (?:by|of|de|del|em|en|un|about|around|nearly|over|cerca))* $/.test(gap ?? ''))
+    return DIRECTIONS.get(earlier[0]);
+  const after = lower.slice(figure.end, Math.min(sentence.end, figure.end + 20));
+  const [later] = after.matchAll(DIRECTION);
+  const isAttached = later && /^(?: | de |[のも]?[削激急]?)$/.test(after.slice(0, later.index));
+  return isAttached ? DIRECTIONS.get(later[0]) : undefined;
+}

@@ -1,0 +1,106 @@
+import { inOrder, mask, matchAt, type Span, spanOf } from '../text/span.ts';
+import { FRACTIONS, MULTIPLES } from '../vocabulary/number-words.ts';
+import { anyOf } from '../vocabulary/table.ts';
+import { PERCENT, TIMES, type Unit } from '../vocabulary/units.ts';
+import { type Magnitude, scaled } from './digits.ts';
+import { readKanji } from './kanji.ts';
+import { readMeasure } from './measure.ts';
+import type { Notation } from './notation.ts';
+import { type Numeral, readNumerals } from './numerals.ts';
+
+export interface Amount extends Magnitude {
+  unit?: Unit;
+}
+
+/** A number with its sign and unit. */
+export interface Figure extends Span {
+  /** All that it may mean: `5 pounds` is money or mass. */
+  amounts: Amount[];
+  /** An `identifier` is part of a name, such as the 4 of GPT-4. A `phrase` is a word such as "doubled". */
+  form: Numeral['form'] | 'ordinal' | 'identifier' | 'phrase';
+  scale: number;
+  /** Whether it is either end of a range. */
+  inRange?: boolean;
+  /** The value at the other end, unless only an "and" or an "or" joins them. */
+  otherEnd?: number;
+}
+
+const PHRASE = new RegExp(`(?<![a-z])${anyOf([...FRACTIONS.keys(), ...MULTIPLES.keys()])}`, 'g');
+const JAPANESE_FRACTION = /([\d一二三四五六七八九十百]{1,3})分の([\d一二三四五六七八九十]{1,2})/g;
+const SIMPLE_FRACTION = /(?<![\d/]|\d[ -]|\d and )([1-7])\/([2348])(?![\d/])|(?<!\d ?)[¼½¾⅓⅔]/g;
+const RANGE = / ?(?:[-–—~]|to|and|or|a|al|e|y|ou|o|ate|hasta|から)(?: el)? ?/y;
+
+/** Every figure in `text`, in order. `lower` is the same text in folded case, without its dates and times. */
+export function readFigures(text: string, lower: string, notation: Notation): Figure[] {
+  const phrases = readPhrases(lower);
+  const rest = mask(lower, phrases);
+  const figures: Figure[] = [];
+  for (const numeral of readNumerals(rest, notation)) {
+    const previous = figures.at(-1);
+    if (previous && numeral.start < previous.end) continue;
+    const figure = readMeasure(text, rest, numeral, previous?.end);
+    if (previous && figure.start - previous.end <= 10) shareRange(rest, previous, figure);
+    figures.push(figure);
+  }
+  return phrases.length > 0 ? inOrder([...figures, ...phrases]) : figures;
+}
+
+function readPhrases(text: string): Figure[] {
+  const phrase = (span: Span, ...amounts: Amount[]): Figure => ({ ...span, amounts, form: 'phrase', scale: 1 });
+  const share = (span: Span, value: number) =>
+    phrase(span, { value: 100 * value, step: 5, unit: PERCENT }, { value, step: 0.01 });
+  const worded = Array.from(text.matchAll(PHRASE)).flatMap((match) => {
+    const { start, end } = spanOf(match);
+    const fraction = FRACTIONS.get(match[0]);
+    if (fraction)
+      return /(?:first|second|other|latter|and a) $/.test(text.slice(Math.max(0, start - 7), start))
+        ? []
+        : [share({ start, end }, fraction)];
+    const value = MULTIPLES.get(match[0]) ?? 1;
+    const change = { value: 100 * Math.abs(value - 1), step: 10, unit: PERCENT };
+    return /[a-z]/.test(text.charAt(end)) ? [] : [phrase({ start, end }, { value, step: 0.2, unit: TIMES }, change)];
+  });
+  const japanese = Array.from(text.includes('分の') ? text.matchAll(JAPANESE_FRACTION) : [], (match) =>
+    share(spanOf(match), readKanji(match[2] ?? '').value / readKanji(match[1] ?? '').value),
+  );
+  const simple = Array.from(text.matchAll(SIMPLE_FRACTION)).flatMap((match) => {
+    const [above = 0, below = 0] = match[0].normalize('NFKC').split(/[/⁄]/).map(Number);
+    return above < below ? [share(spanOf(match), above / below)] : [];
+  });
+  return [...worded, ...japanese, ...simple];
+}
+
+/** The ends of a range share what only one of them spells out: "$5–6 million" begins at five million dollars. */
+function shareRange(text: string, low: Figure, high: Figure): void {
+  const link = matchAt(RANGE, text, low.end)?.[0];
+  const [from, to] = [low.amounts[0], high.amounts[0]];
+  if (!link || !from || !to || low.end + link.length !== high.start || low.form === 'identifier') return;
+  low.inRange = true;
+  high.inRange = true;
+  if (!/^ (?:and|or|e|y|ou|o) $/.test(link)) [low.otherEnd, high.otherEnd] = [to.value, from.value];
+  if (low.scale === 1 && high.scale > 1 && from.value * high.scale <= to.value) {
+    const inScale = low.amounts.map((amount) => ({ ...amount, ...scaled(amount, high.scale) }));
+    // "From 5 to 6 million" could begin at five, but "5–6 million" could not.
+    low.amounts = /[a-zか]/.test(link) ? [...inScale, ...low.amounts] : inScale;
+  }
+  const [bare, other] = from.unit ? [high, low] : [low, high];
+  const isYear = Number.isInteger(from.value) && from.value >= 1900 && from.value <= 2100 && from.value > to.value;
+  if (bare.amounts[0]?.unit || isYear) return;
+  const units = new Set(other.amounts.map(({ unit }) => unit));
+  const shared = bare.amounts.flatMap((amount) => Array.from(units, (unit) => ({ ...amount, unit })));
+  // After "5% and", the next number may well be something else.
+  bare.amounts = bare === high && /[a-z]/.test(link) ? [...bare.amounts, ...shared] : shared;
+}
+
+/** Four digits in the range of years, with no unit but 年 and nothing that they count. */
+export function isYear({ lower }: { lower: string }, { start, end, form, amounts }: Figure): boolean {
+  const value = amounts[0]?.value ?? 0;
+  if (value < 1500 || value > 2100 || form === 'identifier') return false;
+  const written = lower.slice(start, end);
+  if (/^(?:\d{4}|[〇一二三四五六七八九十百千]+) ?年$/.test(written)) return true;
+  const counts = /^(?: [a-z]{2,20}[^siu]s\b|[\u30a0-\u9fff])/.test(lower.slice(end, end + 24));
+  return (
+    /^\d{4}$/.test(written) &&
+    (!counts || /\b(?:in|the|its|from|since|until|em|en|desde) $/.test(lower.slice(Math.max(0, start - 7), start)))
+  );
+}

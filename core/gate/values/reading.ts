@@ -1,0 +1,57 @@
+import { foldCase } from '../text/fold.ts';
+import { mask } from '../text/span.ts';
+import { type Context, contextOf } from './context.ts';
+import { type DateMention, readDates } from './dates.ts';
+import { type Figure, readFigures } from './figures.ts';
+import type { Notation } from './notation.ts';
+import { readTables, type Table } from './tables.ts';
+import { readTimes, type TimeMention } from './times.ts';
+import { readVersions, type Version } from './versions.ts';
+import { readWeekdays, type WeekdayMention } from './weekdays.ts';
+
+/** A text and the values in it. A draft and its evidence are read in the same way, each part when first asked for. */
+export class Reading {
+  /** With widths folded. */
+  readonly text: string;
+  readonly lower: string;
+  readonly notation: Notation;
+  #values?: { dates: DateMention[]; times: TimeMention[]; versions: Version[]; figures: Figure[] };
+  #weekdays?: WeekdayMention[];
+  #tables?: Table[];
+  readonly #contexts = new Map<Figure, Context>();
+
+  constructor(text: string, notation: Notation) {
+    this.text = text;
+    this.lower = foldCase(text);
+    this.notation = notation;
+  }
+
+  /** No two of them overlap: the digits of a date are not figures. */
+  get values() {
+    if (this.#values) return this.#values;
+    const dates = readDates(this.text, this.lower, this.notation);
+    const undated = mask(this.lower, dates, '\u0001');
+    const times = readTimes(undated);
+    const untimed = mask(undated, times, '\u0001');
+    const versions = readVersions(untimed);
+    const figures = readFigures(this.text, mask(untimed, versions, '\u0001'), this.notation);
+    this.#values = { dates, times, versions, figures };
+    return this.#values;
+  }
+
+  get weekdays(): WeekdayMention[] {
+    this.#weekdays ??= readWeekdays(this.lower);
+    return this.#weekdays;
+  }
+
+  get tables(): Table[] {
+    this.#tables ??= readTables(this.lower);
+    return this.#tables;
+  }
+
+  contextOf(figure: Figure): Context {
+    const context = this.#contexts.get(figure) ?? contextOf(this, figure);
+    this.#contexts.set(figure, context);
+    return context;
+  }
+}

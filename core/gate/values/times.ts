@@ -1,0 +1,50 @@
+import { inOrder, mask, type Span, spanOf } from '../text/span.ts';
+import { HALVES_OF_DAY, NAMED_HOURS } from '../vocabulary/calendar.ts';
+import { anyOf } from '../vocabulary/table.ts';
+import { readKanji } from './kanji.ts';
+
+export interface TimeMention extends Span {
+  /** Minutes after midnight. "5:30" may be in either half of the day. */
+  minutes: number[];
+}
+
+const HALF = anyOf(HALVES_OF_DAY.keys());
+const HOUR = '(?<![\\w$]|\\d[.,:])(?<hour>\\d\\d?)';
+const N = '[\\d〇一二三四五六七八九十]';
+
+const FORMATS = [
+  `(?:(?<half2>午前|午後) ?)?(?!1:1(?!\\d))${HOUR}:(?<minute>\\d\\d?)(?::\\d\\d(?:\\.\\d{1,9})?(?:z|[+-]\\d\\d:?\\d\\d)?)?(?!\\d)(?: ?(?<half>${HALF})(?![a-z])| ?h(?:oras|s)?\\b)?`,
+  `${HOUR}(?:[.h](?<minute>\\d\\d)|h| horas)? ?(?<half>${HALF})(?![a-z])`,
+  // The start of "5–7 pm".
+  `${HOUR}(?= ?(?:[-–]|to) ?\\0)`,
+  `${HOUR}(?:h(?<minute>\\d\\d)(?:min)?\\b| o'clock|(?<=\\b(?:as|das|a las) \\d\\d?)(?: ?h| horas)\\b)`,
+  `(?:(?<half2>${HALF})の? ?)?(?<!${N})(?!一時(?!\\d|半|に|から|まで))(?<hour>${N}{1,3}) ?時(?![間代期点的])(?:(?<minute>${N}{1,3})分|(?<thirty>半))?`,
+  `(?<![a-z])(?<name>${anyOf(NAMED_HOURS.keys())})(?![a-z])`,
+].map((source) => new RegExp(source, 'g'));
+
+/** Every time of day in `text`, which is in folded case, in order. */
+export function readTimes(text: string): TimeMention[] {
+  const times: TimeMention[] = [];
+  let rest = text;
+  for (const pattern of FORMATS) {
+    const found = Array.from(rest.matchAll(pattern), (match) => ({
+      ...spanOf(match),
+      minutes: minutesOf(match.groups ?? {}),
+    })).filter(({ minutes }) => minutes.length > 0);
+    for (const time of found) times.push(time);
+    if (found.length > 0) rest = mask(rest, found, '\0');
+  }
+  return inOrder(times);
+}
+
+function minutesOf(parts: Partial<Record<string, string>>): number[] {
+  const named = NAMED_HOURS.get(parts.name ?? '');
+  if (named !== undefined) return [named * 60];
+  const hour = readKanji(parts.hour ?? '').value;
+  const minute = parts.thirty ? 30 : readKanji(parts.minute ?? '').value;
+  if (hour > 24 || minute > 59) return [];
+  const half = HALVES_OF_DAY.get(parts.half ?? parts.half2 ?? '');
+  const isOpen = hour >= 1 && hour <= 12 && !parts.hour?.startsWith('0');
+  const hours = half && hour <= 12 ? [(hour % 12) + (half === 'pm' ? 12 : 0)] : isOpen ? [hour, hour + 12] : [hour];
+  return hours.map((each) => (each % 24) * 60 + minute);
+}

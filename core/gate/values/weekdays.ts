@@ -1,0 +1,31 @@
+import { type Span, spanOf } from '../text/span.ts';
+import { DAY_SETS, SHORT_WEEKDAYS, WEEKDAYS } from '../vocabulary/calendar.ts';
+import { anyOf } from '../vocabulary/table.ts';
+
+export interface WeekdayMention extends Span {
+  /** From Sunday, 0. "Monday to Friday" has five. */
+  days: readonly number[];
+  form: 'name' | 'short' | 'range' | 'set';
+}
+
+const NAME = anyOf([...WEEKDAYS.keys(), ...SHORT_WEEKDAYS.keys()]);
+const MENTION = new RegExp(
+  `(?<![a-z])(?:(${NAME})[s日]?(?:(?: ?[-–~] ?| (?:to|through|thru|until|a|ao|al|ate|hasta) |から)(${NAME})[s日]?)?|(${anyOf(DAY_SETS.keys())})s?)(?![a-z])`,
+  'g',
+);
+
+/** Every mention of days of the week in `text`, which is in folded case. */
+export function readWeekdays(text: string): WeekdayMention[] {
+  return Array.from(text.matchAll(MENTION), (match): WeekdayMention => {
+    const { 1: from = '', 2: to, 3: set } = match;
+    if (set) return { ...spanOf(match), days: DAY_SETS.get(set) ?? [], form: 'set' };
+    const first = numberOf(from);
+    if (!to) return { ...spanOf(match), days: [first], form: WEEKDAYS.has(from) ? 'name' : 'short' };
+    const length = ((numberOf(to) - first + 7) % 7) + 1;
+    return { ...spanOf(match), days: Array.from({ length }, (_, index) => (first + index) % 7), form: 'range' };
+  });
+}
+
+function numberOf(name: string): number {
+  return WEEKDAYS.get(name) ?? SHORT_WEEKDAYS.get(name) ?? 0;
+}

@@ -1,0 +1,70 @@
+import { meanings, set } from './table.ts';
+
+export type Bound = 'over' | 'at-least' | 'under' | 'at-most' | 'nearly' | 'about';
+
+export const BOUNDS_BEFORE = meanings<Bound>([
+  ['over', '> over more_than greater_than higher_than above exceeding exceeded exceeds upwards_of in_excess_of'],
+  ['over', 'surpassed mais_de mais_do_que acima_de superior_a mas_de por_encima_de'],
+  ['at-least', '≥ >= at_least no_less_than no_fewer_than not_less_than minimum_of pelo_menos ao_menos no_minimo'],
+  ['at-least', 'al_menos por_lo_menos como_minimo no_menos_de 少なくとも 最低'],
+  ['under', '< under less_than fewer_than lower_than below menos_de abaixo_de inferior_a por_debajo_de'],
+  ['at-most', '≤ <= up_to at_most no_more_than not_more_than as_many_as as_much_as maximum_of within ate no_maximo'],
+  ['at-most', 'hasta como_maximo no_mas_de nao_mais_de 最大 最大で 最高'],
+  ['nearly', 'nearly almost just_under quase casi'],
+  ['about', '~ ≈ about around roughly approximately approx. some close_to estimated near circa cerca_de'],
+  ['about', 'aproximadamente em_torno_de por_volta_de perto_de uns umas alrededor_de alrededor_del unos unas'],
+  ['about', 'en_torno_a en_torno_al 約 およそ ほぼ'],
+]);
+
+export const BOUNDS_AFTER = meanings<Bound>([
+  ['over', '超 を超え を上回 余り あまり 強'],
+  ['at-least', '+ plus or_more or_higher or_above and_above and_up ou_mais o_mas 以上'],
+  ['under', '未満 を下回 足らず'],
+  ['at-most', 'or_less or_fewer or_lower or_below ou_menos o_menos 以下 以内'],
+  ['nearly', '弱 近く 近い'],
+  ['about', 'or_so 程度 ほど くらい ぐらい 前後'],
+]);
+
+export type Direction = 'up' | 'down';
+
+export const DIRECTIONS = meanings<Direction>([
+  ['up', 'up rose rise rises risen rising grew grow grows grown growth increase increased increases increasing'],
+  ['up', 'gain gained climbed jumped surged soared higher raised added'],
+  ['up', 'subiu subiram cresceu cresceram crescimento aumento aumentou aumentaram alta subio subieron crecio'],
+  ['up', 'crecieron crecimiento aumentaron subida incremento 増 上昇 伸び 成長 上が'],
+  ['down', 'down fell fall falls fallen falling drop dropped drops decrease decreased decreases decreasing decline'],
+  ['down', 'declined declines reduce reduced reduces reducing reduction cut cuts shrank lower lowered slid plunged'],
+  ['down', 'caiu cairam queda reducao reduziu reduziram diminuiu diminuiram recuou cayo cayeron caida bajaron'],
+  ['down', 'redujo reduccion disminuyo disminuyeron descenso 減 低下 下落 短縮 下が'],
+]);
+
+/** Besides a direction, these show that a figure may have been worked out from two others. */
+export const COMPARING = set(`
+  more less fewer faster slower cheaper larger smaller longer shorter difference gap change margin saving savings saves
+  saved improvement improved lead ahead behind extra additional remaining
+  mais menos diferenca variacao economia rapido maior menor mas diferencia variacion ahorro mayor bajo
+  差 多い 多く 少な 速 改善 節約 変化
+`);
+export const ADDING = set('total combined together altogether sum soma juntos juntas suma 合計 合わせ 計');
+
+/** These carry a minus sign in words. */
+export const NEGATIVE = set('loss deficit negative below lost prejuizo perda negativo perdida 赤字 損失 氷点下');
+
+/** A number after one of these points into the text itself. */
+export const POINTERS = set(`
+  step steps part section chapter figure fig table tip lesson reason option item point example passage passages
+  question rule mistake method note source appendix passo etapa parte secao capitulo figura tabela dica licao opcao
+  exemplo paso seccion tabla consejo leccion opcion ejemplo ステップ 手順 その 図 表 パート ポイント 方法
+`);
+
+/** What an article counts when it counts its own items. */
+export const OWN_ITEMS = set(`
+  ways things tips steps reasons lessons points takeaways ideas examples options questions items stories highlights
+  updates changes notes links sections methods approaches mistakes rules passages
+  maneiras formas coisas dicas passos razoes motivos licoes pontos ideias exemplos opcoes novidades itens mudancas
+  maneras cosas consejos pasos razones lecciones puntos claves ejemplos opciones novedades cambios
+  つ 選 点 種類 段階 ステップ 項目 個の理由 個の方法 個のポイント 個のコツ
+`);
+
+/** And what it counts when it gives its own length. */
+export const OWN_LENGTH = set('words sentences paragraphs palavras palabras frases');
