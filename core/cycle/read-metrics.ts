@@ -95,7 +95,7 @@ async function readMeter(job: Job, origin: Origin, meter: Meter): Promise<Source
   return orMissing(job, measurements, origin, report);
 }
 
-/** The entries are appended outside the step, where a full disk is not the source's fault. Repeating them is harmless. */
+/** Entries are appended outside the step, where a full disk is not the source's fault. Repeating them is harmless. */
 async function readingStep(job: Job, name: string, read: () => Promise<MetricsEntry[]>): Promise<SourceReport> {
   const reading = await sourceStep(job, name, z.array(MetricsEntry), read);
   if ('failure' in reading) return { name, failure: reading.failure };

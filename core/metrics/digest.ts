@@ -8,7 +8,7 @@ import { trendOf } from './trend.ts';
 import { counted, listed } from './wording.ts';
 
 /** A sentence or two of figures, each beside its noun, for a draft to cite. */
-export interface MetricItem {
+interface MetricItem {
   key: string;
   title: string;
   text: string;

@@ -42,7 +42,7 @@ export function figuresAtAge(state: MetricsState, post: MeasuredPost, metric: st
 }
 
 /** A post's tracks, each with what is known of its source. */
-export function tracksOf(state: MetricsState, { id, channel }: MeasuredPost) {
+function tracksOf(state: MetricsState, { id, channel }: MeasuredPost) {
   return (state.tracks[id] ?? []).flatMap((track) => {
     const source = sourceIn(state, { channel, source: track.source });
     return source ? [{ track, source }] : [];

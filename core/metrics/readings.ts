@@ -80,7 +80,7 @@ function newsIn(track: Track, day: number, counts: Counts): 'none' | 'unchanged'
   return track.basis === 'total' && says(track.points.findLast(([other]) => other < day)) ? 'unchanged' : 'new';
 }
 
-/** Only days that have figures count as covered, so an empty answer never turns missing days into days without views. */
+/** Only days with figures count as covered, so an empty answer never turns missing days into days without views. */
 function closingEntry(known: SourceState | undefined, answer: Answer, day: string): MetricsEntry[] {
   const spans = new Map(known?.covers.map((cover) => [cover.metric, cover]));
   for (const { basis, day, counts } of answer.samples)

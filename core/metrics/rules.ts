@@ -28,7 +28,7 @@ interface Scope {
   channels: ReadonlyMap<string, readonly string[] | undefined>;
 }
 
-/** Reads the `rules` blocks of a strategy. `line` is where a block's text begins. Throws one `SettingsError` for all. */
+/** Reads a strategy's `rules` blocks. `line` is where a block's text begins. Throws one `SettingsError` for all. */
 export function readRules(blocks: { text: string; line: number }[], { file, channels }: Scope): Rule[] {
   const written = blocks.filter(({ text }) => /^\s*[^\s#]/m.test(text));
   if (written.length === 0) return [];

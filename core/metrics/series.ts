@@ -45,7 +45,7 @@ export async function dailySeries(
   });
 }
 
-/** Each post and source's last word on each day in the range. Of earlier days it keeps one, for `unchanged` to repeat. */
+/** Each track's last word on each day in the range. Of earlier days it keeps one, for `unchanged` to repeat. */
 async function readingsByTrack(history: Parameters<typeof dailySeries>[0], from: number, to: number) {
   const tracks = new Map<string, { days: Map<number, Reading>; earlier?: Reading }>();
   const keep = (reading: Reading) => {

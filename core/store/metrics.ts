@@ -19,7 +19,7 @@ const EarlierPost = z.object({
   url: z.string().optional(),
   publishedAt: z.iso.datetime(),
 });
-export type EarlierPost = z.infer<typeof EarlierPost>;
+type EarlierPost = z.infer<typeof EarlierPost>;
 
 const Evaluation = z.object({
   type: z.literal('rule'),

@@ -21,7 +21,7 @@ interface Column {
   index: number;
 }
 
-/** Every cell of figures, blank or not, whether the sheet has a column for each metric, a column for each day, or neither. */
+/** Every cell of figures, blank or not, whether the sheet has a column for each metric, for each day, or neither. */
 export function readFigures(text: string, given: Columns): Figure[] {
   const isHeading = (row: Row) => row.some((cell) => meaningOf(cell.text, given) === 'post');
   const [headings, ...rows] = readGrid(text, isHeading);

@@ -3,9 +3,9 @@ import { COMMON_METRICS } from '../../../metrics/sample.ts';
 /** Headings as exports and people write them, once `plain`. Where several name the post, the earliest here wins. */
 const HEADINGS: Record<string, string> = {
   post: `url post_url page_url link permalink address path page_path pagepath page_path_and_screen_class
-    page_path_query_string page_path_query_string_and_screen_class page_location post_id subject post page pages top_pages
-    landing_page id slug name pagina paginas caminho ruta enlace seite ページ 上位のページ ページパス パス 記事
-    ページパスとスクリーン_クラス`,
+    page_path_query_string page_path_query_string_and_screen_class page_location post_id subject post page pages
+    top_pages landing_page id slug name pagina paginas caminho ruta enlace seite
+    ページ 上位のページ ページパス パス 記事 ページパスとスクリーン_クラス`,
   day: 'day date datetime timestamp data dia fecha datum 日付 日 年月日',
   metric: 'metric measure metrica 指標',
   value: 'value count valor wert 値',
@@ -30,7 +30,7 @@ const MEANINGS = new Map(
 const NOT_A_COUNT =
   /(^|_)(rate|ratio|ctr|avg|average|mean|median|per|percent|position|duration|taxa|tasa|media|posicao|posicion)(_|$)|率|平均|順位/;
 
-/** `post`, `day`, `metric`, `value`, `period`, `ignore`, or the name of a metric. `columns` is the operator's own list. */
+/** `post`, `day`, `metric`, `value`, `period`, `ignore`, or a metric's name. `columns` is the operator's own list. */
 export function meaningOf(heading: string, columns: Record<string, string> = {}): string {
   const chosen = chosenMeaning(heading, columns);
   if (chosen) return chosen;
