@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { draftContent, isPublic } from '../gate/draft.ts';
 import { type Candidate, runGate } from '../gate/gate.ts';
 import { ADDRESS_TO_COME } from '../gate/limits.ts';
-import { Waiver } from '../gate/report.ts';
+import { critical, Waiver } from '../gate/report.ts';
 import { openDraft } from '../gate/stored.ts';
 import { Failure } from '../io/failure.ts';
 import { append } from '../recovery/step.ts';
+import { Collected, labelled, withoutDuplicates } from '../roles/evidence.ts';
 import { Writing } from '../roles/marketer.ts';
 import { getJson } from '../store/json-artifacts.ts';
 import type { DomainState } from '../store/records/domain.ts';
@@ -13,10 +14,12 @@ import { type Draft, postsOf, Version } from '../store/records/drafts.ts';
 import type { Ending } from '../store/records/runs.ts';
 import type { Job } from '../workspace/desk.ts';
 import { outletsOf } from '../workspace/wiring.ts';
+import { write } from './write.ts';
 
 /** What the operator wants done to the version `base` of a draft. */
 export const Amendment = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('edit'), base: Version, writing: Writing }),
+  z.object({ kind: z.literal('revise'), base: Version, instruction: z.string(), words: z.array(Collected) }),
   z.object({ kind: z.literal('waive'), base: Version, waivers: z.array(Waiver) }),
 ]);
 export type Amendment = z.infer<typeof Amendment>;
@@ -27,10 +30,13 @@ export async function amend(job: Job): Promise<Ending> {
   const state = await job.journal.read();
   const draft = state.drafts[job.run.draft ?? ''];
   if (!draft) throw new Failure('rejected', 'The draft is gone.');
-  const { version } = await runGate(job, '', {
-    ...destinations(job, state, draft),
-    ...(await amended(job, amendment)),
-  });
+  const { version } =
+    amendment.kind === 'revise'
+      ? await revised(job, draft, amendment, destinations(job, state, draft))
+      : await runGate(job, '', {
+          ...destinations(job, state, draft),
+          ...(await amended(job, amendment)),
+        });
   const { approval } = job.domain.settings;
   await append(job, (now) => {
     const current = now.drafts[draft.id];
@@ -44,7 +50,28 @@ export async function amend(job: Job): Promise<Ending> {
   return isApplied ? { ending: 'done' } : { ending: 'skipped', reason: 'The draft was changed or rejected meanwhile.' };
 }
 
-async function amended(job: Job, amendment: Amendment): Promise<Omit<Candidate, 'outlets'>> {
+async function revised(
+  job: Job,
+  draft: Draft,
+  { base, instruction, words }: Extract<Amendment, { kind: 'revise' }>,
+  { outlets, canonical }: Pick<Candidate, 'outlets' | 'canonical'>,
+) {
+  const { content, evidence, report } = await openDraft(job.artifacts, base);
+  return write(job, {
+    brief: { topic: content.title, angle: 'As it stands.', evidence: [] },
+    evidence: withoutDuplicates([...labelled(words, evidence), ...evidence]),
+    rules: [],
+    suffix: '',
+    edition: { format: draft.format, language: draft.language, outlets },
+    canonical,
+    redraft: { from: content, instruction, findings: critical(report.findings) },
+  });
+}
+
+async function amended(
+  job: Job,
+  amendment: Exclude<Amendment, { kind: 'revise' }>,
+): Promise<Omit<Candidate, 'outlets'>> {
   const { content, evidence, report } = await openDraft(job.artifacts, amendment.base);
   const { vouched, review } = report;
   if (amendment.kind === 'waive')

@@ -92,7 +92,11 @@ async function playRound(job: Job, commission: Commission, index: number, previo
           job,
           suffix,
           previous
-            ? { ...commission, evidence: previous.evidence, redraft: { from: previous.content, findings } }
+            ? {
+                ...commission,
+                evidence: previous.evidence,
+                redraft: { ...commission.redraft, from: previous.content, findings },
+              }
             : commission,
         );
   return runGate(job, suffix, {

@@ -1,10 +1,12 @@
 import type { Amendment } from '../cycle/amend.ts';
 import { isTakenUp } from '../cycle/close.ts';
+import { noteAsEvidence } from '../cycle/offer.ts';
 import { fromDraftFile, toDraftFile } from '../gate/draft-file.ts';
 import { critical, UNWAIVABLE } from '../gate/report.ts';
 import { openDraft } from '../gate/stored.ts';
 import { Refusal, UsageError } from '../io/failure.ts';
 import { isBeingAmended } from '../publish/moves.ts';
+import { collected } from '../roles/evidence.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import { awaitsOperator, postsOf } from '../store/records/drafts.ts';
 import { isUnsent } from '../store/records/posts.ts';
@@ -12,6 +14,7 @@ import { type Domain, loadDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Decider, requireVersion } from './decisions.ts';
 import { findPost, postAndDraft } from './find.ts';
+import { operatorsWords } from './notes.ts';
 import { startRun } from './work.ts';
 
 /** A run that has been recorded. Whoever next has the domain's lease works it. */
@@ -45,6 +48,23 @@ export async function editPost(
   }
   const writing = fromDraftFile(file.text, file.name, opened.content);
   return startAmending(workspace, opened, { kind: 'edit', base: opened.draft.version, writing });
+}
+
+/** Has the Marketer write an unsent draft again, as the operator asks. */
+export async function revisePost(
+  workspace: Workspace,
+  id: string,
+  written: string,
+  { version }: Decider,
+): Promise<Started> {
+  const instruction = operatorsWords(written, 'instruction');
+  const opened = await openPost(workspace, id);
+  requireVersion(opened.post, opened.draft, version);
+  const words = [
+    collected({ key: 'instruction', text: instruction }, { source: 'instruction', kind: 'item', own: true }),
+    ...opened.state.notes.map(noteAsEvidence),
+  ];
+  return startAmending(workspace, opened, { kind: 'revise', base: opened.draft.version, instruction, words });
 }
 
 /** Lets CRITICAL findings pass on the operator's word. `numbers` count them from 1; without any, there must be only one. */
@@ -82,7 +102,7 @@ export async function startAmending(workspace: Workspace, opened: OpenPost, requ
   const start = {
     kind: 'amend',
     draft: opened.draft.id,
-    offline: opened.state.runs[opened.draft.run]?.offline,
+    offline: request.kind === 'revise' ? undefined : opened.state.runs[opened.draft.run]?.offline,
     request,
   } as const;
   return { domain, run: await startRun(workspace, domain, start, (state) => requireAmendable(state, opened)) };

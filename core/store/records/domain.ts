@@ -4,6 +4,7 @@ import { applyBacklog, type BacklogState, backlogEntries, settleItem } from './b
 import { applyDraft, type Draft, type DraftsState, draftEntries, reviewDraft } from './drafts.ts';
 import { applyEvidence, type EvidenceState, evidenceEntries } from './evidence.ts';
 import { applyFailing, type FailingState } from './failing.ts';
+import { applyLinks, type LinksState, linkEntries } from './links.ts';
 import { applyPost, postEntries } from './posts.ts';
 import { applyRun, type RunsState, runEntries } from './runs.ts';
 import { applySchedule, type ScheduleState, scheduleEntries } from './schedule.ts';
@@ -16,13 +17,21 @@ const DomainEntry = z.discriminatedUnion('type', [
   ...backlogEntries,
   ...draftEntries,
   ...postEntries,
+  ...linkEntries,
   ...scheduleEntries,
 ]);
 export type DomainEntry = z.infer<typeof DomainEntry>;
 export type DomainRecord = Stamped<DomainEntry>;
 export type DomainJournal = Journal<DomainEntry, DomainState>;
 
-export interface DomainState extends RunsState, EvidenceState, BacklogState, DraftsState, FailingState, ScheduleState {
+export interface DomainState
+  extends RunsState,
+    EvidenceState,
+    BacklogState,
+    DraftsState,
+    FailingState,
+    LinksState,
+    ScheduleState {
   /** When each channel was last sent posts, oldest first. */
   sends: Record<string, number[]>;
   /** The time of the first record. */
@@ -53,6 +62,7 @@ export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
     applyEvidence(state, record);
     applyDraft(state, record);
     applyPost(state, record);
+    applyLinks(state, record);
     applyBacklog(state, record);
     applyFailing(state, record);
     applyRun(state, record);

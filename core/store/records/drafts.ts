@@ -44,6 +44,8 @@ export const draftEntries = [
 export interface Draft extends z.infer<typeof Filing> {
   id: string;
   version: Version;
+  /** The last version that a channel took. It differs from `version` while an update waits, or if one was refused. */
+  published?: Version;
   status: 'blocked' | 'awaiting-approval' | 'approved' | 'rejected' | 'expired';
   /** Who approved this version; absent under `approval: auto`. */
   approvedBy?: string;
@@ -76,6 +78,11 @@ export function postsOf(state: DomainState, draft: Draft): Post[] {
   return draft.posts.flatMap((id) => state.posts[id] ?? []);
 }
 
+/** The posts of a draft that readers can see, the canonical copy first. */
+export function publishedCopies(state: DomainState, draft: Draft): Post[] {
+  return postsOf(state, draft).filter((post) => postState(post, draft) === 'published');
+}
+
 export function awaitsOperator(draft: Draft): boolean {
   return draft.status === 'blocked' || draft.status === 'awaiting-approval';
 }
@@ -90,6 +97,11 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
     for (const post of posts) state.posts[post.id] = { ...post, draft: id, steps: {} };
     state.runs[record.run]?.drafts.push(id);
     forgetAbandoned(state, at);
+    return;
+  }
+  if (record.type === 'post.delivered') {
+    const sent = state.drafts[state.posts[record.post]?.draft ?? ''];
+    if (sent?.version.hash === record.hash) sent.published = sent.version;
     return;
   }
   const draft = 'draft' in record && record.draft ? state.drafts[record.draft] : undefined;

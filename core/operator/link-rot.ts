@@ -1,0 +1,89 @@
+import { gatedText, isPublic } from '../gate/draft.ts';
+import { probeLinks } from '../gate/probe.ts';
+import { openDraft } from '../gate/stored.ts';
+import { WEEK } from '../io/clock.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { publishedCopies, type Version } from '../store/records/drafts.ts';
+import type { DeadLink } from '../store/records/links.ts';
+import type { Artifacts } from '../store/store.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+/** What one check takes on. Where there is more, the next goes on from there. */
+const MOST_LINKS = 300;
+const MOST_POSTS = 500;
+
+/** Fetches the links of published posts and journals the dead ones, unless that was done less than a week ago. */
+export async function checkPublishedLinks(workspace: Workspace, domain: Domain): Promise<void> {
+  const { clock, signal } = workspace;
+  const journal = domainJournal(workspace, domain.name);
+  const isDue = ({ linkCheck }: DomainState) => !linkCheck || clock.now() - linkCheck.at >= WEEK;
+  const state = await journal.read();
+  if (!isDue(state)) return;
+
+  const posts: string[] = [];
+  const links: (Omit<DeadLink, 'why'> & { isOperators: boolean })[] = [];
+  for (const { post, version } of inTurn(state).slice(0, MOST_POSTS)) {
+    const found = await linksOf(workspace.store.artifacts(domain.name), version);
+    if (links.length > 0 && links.length + found.length > MOST_LINKS) break;
+    posts.push(post);
+    links.push(...found.slice(0, MOST_LINKS).map((link) => ({ ...link, post, hash: version.hash })));
+  }
+  const turn = posts.at(-1);
+  if (!turn) return;
+
+  const probes = await probeLinks(
+    links.map(({ url }) => url),
+    { isOperators: (url) => links.some((link) => link.url === url && link.isOperators), signal },
+  );
+  if (signal.aborted) return;
+  await journal.transact((now) => {
+    if (!isDue(now)) return [];
+    const known = now.linkCheck?.dead ?? [];
+    const dead = links.flatMap(({ post, hash, url }) => {
+      const probe = probes.get(url);
+      if (probe?.state === 'alive') return [];
+      // A page that cannot be reached today has not been shown to be back.
+      const why = probe?.state === 'dead' ? probe.why : known.find((link) => link.url === url)?.why;
+      return why ? { post, hash, url, why } : [];
+    });
+    const others = known.filter((link) => !posts.includes(link.post) && isStillOut(now, link));
+    return [{ type: 'links.checked', count: probes.size, dead: [...others, ...dead], turn }];
+  });
+}
+
+/** The dead links of posts that still have the text in which they were found. */
+export function deadLinksOf(state: DomainState): { post: string; title: string; url: string; why: string }[] {
+  return (state.linkCheck?.dead ?? [])
+    .filter((link) => isStillOut(state, link))
+    .map(({ post, url, why }) => {
+      const title = state.drafts[state.posts[post]?.draft ?? '']?.published?.title ?? '';
+      return { post, title, url, why };
+    });
+}
+
+function isStillOut({ posts, drafts }: DomainState, { post, hash }: DeadLink): boolean {
+  return !posts[post]?.closed && drafts[posts[post]?.draft ?? '']?.published?.hash === hash;
+}
+
+/** Each published draft by its first copy, beginning after the one that ended the last check. */
+function inTurn(state: DomainState): { post: string; version: Version }[] {
+  const all = Object.values(state.drafts).flatMap((draft) => {
+    const [first] = publishedCopies(state, draft);
+    return first && draft.published ? { post: first.id, version: draft.published } : [];
+  });
+  const from = all.findIndex(({ post }) => post === state.linkCheck?.turn) + 1;
+  return [...all.slice(from), ...all.slice(0, from)];
+}
+
+/** Citations count, since channels make links of them. */
+async function linksOf(artifacts: Artifacts, version: Version) {
+  const { linksIn } = await import('../gate/links.ts');
+  const { content, evidence, report } = await openDraft(artifacts, version);
+  const { text, bodyStart } = gatedText(content);
+  const urls = [...linksIn(text, bodyStart), ...Object.values(content.citations)].map(({ url }) => url);
+  return [...new Set(urls.filter(isPublic))].map((url) => ({
+    url,
+    isOperators: report.vouched || evidence.some((item) => item.own && (item.url === url || item.text.includes(url))),
+  }));
+}
