@@ -9,6 +9,7 @@ import type { DomainState } from '../store/records/domain.ts';
 import { awaitsOperator, leadPost, liveDrafts, postsOf } from '../store/records/drafts.ts';
 import type { Incident } from '../store/records/incidents.ts';
 import { postState, setbackOf } from '../store/records/posts.ts';
+import { type Proposal, unanswered } from '../store/records/proposals.ts';
 import { spentIn } from '../store/records/spend.ts';
 import type { WorkspaceState } from '../store/records/workspace.ts';
 import { domainLease } from '../workspace/desk.ts';
@@ -75,7 +76,7 @@ export async function statusOf(workspace: Workspace): Promise<Status> {
     domains.push(status);
     try {
       const state = await domainJournal(workspace, name).read();
-      pending.push(...pendingIn(name, state));
+      pending.push(...pendingIn(name, state), ...unanswered(state).map((proposal) => pendingProposal(name, proposal)));
       Object.assign(status, activityOf(state));
       Object.assign(status, await outlookOf(workspace, name));
     } catch (error) {
@@ -115,6 +116,10 @@ function pendingIn(domain: string, state: DomainState): Pending[] {
       ? [{ id: leadPost(state, draft), ...about, state: draft.status }, ...unsettled]
       : unsettled;
   });
+}
+
+function pendingProposal(domain: string, { id, state, theme, changedAt }: Proposal): Pending {
+  return { id, kind: 'proposal', domain, state, title: theme, since: iso(changedAt) };
 }
 
 function describeIncident(incident: Incident): IncidentStatus[] {

@@ -6,6 +6,7 @@ import { applyEvidence, type EvidenceState, evidenceEntries } from './evidence.t
 import { applyFailing, type FailingState } from './failing.ts';
 import { applyLinks, type LinksState, linkEntries } from './links.ts';
 import { applyPost, postEntries } from './posts.ts';
+import { applyProposal, type ProposalsState, proposalEntries } from './proposals.ts';
 import { applyRun, type RunsState, runEntries } from './runs.ts';
 import { applySchedule, type ScheduleState, scheduleEntries } from './schedule.ts';
 import { applyStep, stepEntries } from './steps.ts';
@@ -19,6 +20,7 @@ const DomainEntry = z.discriminatedUnion('type', [
   ...postEntries,
   ...linkEntries,
   ...scheduleEntries,
+  ...proposalEntries,
 ]);
 export type DomainEntry = z.infer<typeof DomainEntry>;
 export type DomainRecord = Stamped<DomainEntry>;
@@ -31,7 +33,8 @@ export interface DomainState
     DraftsState,
     FailingState,
     LinksState,
-    ScheduleState {
+    ScheduleState,
+    ProposalsState {
   /** When each channel was last sent posts, oldest first. */
   sends: Record<string, number[]>;
   /** The time of the first record. */
@@ -55,6 +58,8 @@ export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
     abandoned: [],
     sends: {},
     failing: {},
+    proposals: {},
+    evolver: { mutedThemes: [] },
   }),
   apply(state, record) {
     state.beganAt ??= Date.parse(record.at);
@@ -67,6 +72,7 @@ export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
     applyFailing(state, record);
     applyRun(state, record);
     applySchedule(state, record);
+    applyProposal(state, record);
     const draft = draftConcerned(state, record);
     if (draft && reviewDraft(state, draft)) settleItem(state, draft, Date.parse(record.at));
   },
