@@ -9,6 +9,7 @@ import type { Notice } from '../store/records/outbox.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { readableDraft, versionOf } from './drafts.ts';
+import { proposalAnnouncements } from './proposal-notices.ts';
 
 /** What the operator is to hear of once: a decision that is due, or work of theirs that came to nothing. */
 export function announcementsOf(workspace: Workspace, domain: Domain, state: DomainState): Announcement[] {
@@ -28,7 +29,7 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
     const body = `${end.failure.message}\n\nStopped run ${id}, which you asked for.\nNext: harness-ops retry ${id}`;
     return [{ key: `failed:${id}:${endedAt}`, write: () => ({ level: 'failure', domain: domain.name, title, body }) }];
   });
-  return [...decisions, ...expiries, ...requests];
+  return [...decisions, ...expiries, ...requests, ...proposalAnnouncements(workspace, domain, state)];
 }
 
 async function decisionNotice(

@@ -1,9 +1,13 @@
 import type { Workspace } from '../workspace/workspace.ts';
 import { approvePost, type Decider, type Decision, rejectPost } from './decisions.ts';
+import { kindOfId } from './find.ts';
+import { approveProposal, type ProposalDecision, rejectProposal } from './proposals.ts';
+
+export type { ProposalDecision };
 
 /** `approve` and `reject` take the id of a post or of a proposal, from every way in. */
 export function approve(workspace: Workspace, id: string, decider: Decider): Promise<Decision | ProposalDecision> {
-  return approvePost(workspace, id, decider);
+  return (kindOfId(id) === 'proposal' ? approveProposal : approvePost)(workspace, id, decider);
 }
 
 export function reject(
@@ -12,13 +16,5 @@ export function reject(
   decider: Decider,
   reason?: string,
 ): Promise<Decision | ProposalDecision> {
-  return rejectPost(workspace, id, decider, reason);
-}
-
-/** What became of a proposal, with a sentence that says so. */
-export interface ProposalDecision {
-  proposal: string;
-  domain: string;
-  state: 'pending' | 'held' | 'applied' | 'rejected' | 'stale' | 'reverted';
-  message: string;
+  return (kindOfId(id) === 'proposal' ? rejectProposal : rejectPost)(workspace, id, decider, reason);
 }
