@@ -1,16 +1,19 @@
+import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { classify, errorCode, UsageError } from '../io/failure.ts';
-import { decodeText, readText } from '../io/text.ts';
+import { decodeText } from '../io/text.ts';
 
 /** A file named on the command line, from the current folder. `-` is stdin. */
 export async function readInput(name: string): Promise<{ name: string; text: string }> {
+  return { name, text: await decodeText(await readInputBytes(name)) };
+}
+
+export async function readInputBytes(name: string): Promise<Buffer> {
   try {
-    return { name, text: name === '-' ? await decodeText(await buffer(process.stdin)) : await readText(name) };
+    return await (name === '-' ? buffer(process.stdin) : readFile(name));
   } catch (error) {
-    throw new UsageError(
-      errorCode(error) === 'ENOENT'
-        ? `There is no file ${name}.`
-        : `${name} cannot be read: ${classify(error).message}`,
-    );
+    if (errorCode(error) === 'ENOENT') throw new UsageError(`There is no file ${name}.`);
+    const why = errorCode(error) === 'EISDIR' ? 'it is a folder' : classify(error).message;
+    throw new UsageError(`${name} cannot be read: ${why}`);
   }
 }

@@ -7,21 +7,23 @@ import { splitItem, splitTable } from './split.ts';
 
 /** The items in the file at `path`, which is relative to the workspace. An empty file has none. */
 export async function documentItems(path: string, bytes: Uint8Array): Promise<Item[]> {
+  const { header, ...document } = await readDocument(path, bytes);
+  if (!document.text) return [];
+  const item = { key: path, path, ...document, title: document.title ?? basename(path, extname(path)) };
+  return header === undefined ? splitItem(item) : splitTable(item, header);
+}
+
+/** A whole file as text, read by its extension. A table also has its `header`. */
+export async function readDocument(path: string, bytes: Uint8Array): Promise<Omit<Item, 'key'> & { header?: string }> {
   const text = await plainText(bytes);
   if (text === undefined) throw new Failure('rejected', 'it is not a text file');
-  if (!text) return [];
-  const file = { key: path, path, title: basename(path, extname(path)), text };
-  if (/\.[ct]sv$/i.test(path)) {
-    const table = (await import('./table.ts')).readTable(text);
-    return table ? splitTable({ ...file, text: table.text }, table.header) : splitItem(file);
-  }
+  if (!text) return { text };
+  if (/\.[ct]sv$/i.test(path)) return (await import('./table.ts')).readTable(text) ?? { text };
   if (/\.html?$/i.test(path)) {
     const page = (await import('../web/html.ts')).readHtml(text);
-    return page.text ? splitItem({ ...file, title: page.title ?? file.title, text: page.text }) : [];
+    return { title: page.title, text: page.text };
   }
-  if (!/^(\.(md|mdx|markdown|txt|text))?$/i.test(extname(path))) return splitItem(file);
-  const note = readNote(text);
-  return note.text ? splitItem({ ...file, ...note, title: note.title ?? file.title }) : [];
+  return /^(\.(md|mdx|markdown|txt|text))?$/i.test(extname(path)) ? readNote(text) : { text };
 }
 
 /** The text in `bytes` without the blank lines around it, or nothing if they are not text. */
