@@ -1,3 +1,48 @@
-import type { Command } from '../command.ts';
+import { z } from 'zod';
+import { command } from '../command.ts';
+import { checkCommand } from './check.ts';
 
-export const setupCommands: Command[] = [];
+const init = command({
+  usage: 'init [domain]',
+  summary: 'make a workspace, or add a domain to one (default: blog)',
+  example: 'init blog --template engineering',
+  options: {
+    '--template <name>': 'start from an example: starter (the default), engineering, japanese, portuguese or library',
+  },
+  input: z.object({ domain: z.string().default('blog'), template: z.string().optional() }),
+  async run({ domain, ...origin }, session) {
+    const [{ initialise }, { initResult }] = await Promise.all([
+      import('../../operator/init.ts'),
+      import('../init-text.ts'),
+    ]);
+    return initResult(await initialise(session.root, domain, origin));
+  },
+});
+
+const collect = command({
+  usage: 'collect <domain>',
+  summary: 'show all that the sources give now, seen or not, and store nothing',
+  example: 'collect blog',
+  options: { '--full': 'print the whole text of each item' },
+  input: z.object({ domain: z.string(), full: z.boolean().default(false) }),
+  async run({ domain, full }, session) {
+    const [{ surveySources }, { surveyResult }] = await Promise.all([
+      import('../../operator/collect.ts'),
+      import('../collect-text.ts'),
+    ]);
+    return surveyResult(await surveySources(await session.view(), await session.domain(domain)), full);
+  },
+});
+
+const schema = command({
+  usage: 'schema [file]',
+  summary: "print the JSON Schema of harness (harness.yaml) or strategy (strategy.md's front matter, the default)",
+  example: 'schema harness > schemas/harness.schema.json',
+  input: z.object({ file: z.enum(['harness', 'strategy'], 'expected harness or strategy').default('strategy') }),
+  async run({ file }) {
+    const json = (await import('../../workspace/schemas.ts')).settingsSchema(file);
+    return { json, text: JSON.stringify(json, null, 2) };
+  },
+});
+
+export const setupCommands = [init, collect, checkCommand, schema];

@@ -1,0 +1,31 @@
+import { counted } from '../metrics/wording.ts';
+import type { Survey } from '../operator/collect.ts';
+import type { Evidence } from '../roles/evidence.ts';
+import { oneLine } from '../roles/prompt.ts';
+import type { Result } from './command.ts';
+import { paint } from './style.ts';
+
+const EXCERPT_LENGTH = 100;
+
+export function surveyResult({ evidence, failures, problems, allFailed }: Survey, full: boolean): Result {
+  const items = evidence.map(({ id, source, title = null, url = null, text }) => ({ id, source, title, url, text }));
+  const total = `${counted(items.length, 'items')}. Nothing was stored.`;
+  const troubles = failures.map(({ source, message, fix }) =>
+    [`${source}: ${message}`, fix].filter(Boolean).join('\n'),
+  );
+  return {
+    json: { evidence: items, failures, ...(problems.length > 0 && { problems }) },
+    text: [...evidence.map((item) => describe(item, full)), total].join('\n\n'),
+    complaint: [...troubles, ...problems].join('\n'),
+    code: allFailed ? 1 : 0,
+  };
+}
+
+function describe({ id, source, title, url, date, text }: Evidence, full: boolean): string {
+  const opening = [...oneLine(text.slice(0, 20 * EXCERPT_LENGTH))];
+  const excerpt = opening.slice(0, EXCERPT_LENGTH).join('') + (opening.length > EXCERPT_LENGTH ? '…' : '');
+  const origin = [source, date?.slice(0, 10), url].filter(Boolean).join('  ');
+  return [paint('bold', `${id} ${oneLine(title ?? '')}`.trim()), paint('dim', origin), full ? text : excerpt].join(
+    '\n',
+  );
+}

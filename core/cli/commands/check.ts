@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { language } from '../../config/values.ts';
+import type { Checked } from '../../operator/check.ts';
+import { command, type Result } from '../command.ts';
+
+const Input = z
+  .object({
+    draft: z.array(z.string()),
+    evidence: z.array(z.string()).default([]),
+    batch: z.string().optional(),
+    lang: language.optional(),
+  })
+  .superRefine(({ draft, evidence, batch }, context) => {
+    const files = [...draft, ...evidence];
+    if (batch !== undefined) {
+      if (files.length > 0) context.addIssue('A batch holds its own drafts and evidence, so name no other file.');
+    } else if (draft.length === 0) context.addIssue('Name a draft: before --evidence, or after a closing --.');
+    else if (evidence.length === 0) context.addIssue('Name the evidence to check it against, with --evidence.');
+    if (files.filter((name) => name === '-').length > 1) context.addIssue('Only one file can be stdin.');
+  });
+type Input = z.infer<typeof Input>;
+
+type Outcome = Checked & { id: string | number; draft: string };
+
+export const checkCommand = command({
+  usage: 'check [draft...]',
+  summary: 'factcheck Markdown against evidence, with no workspace and no model (- is stdin)',
+  example: 'check post.md --evidence notes.md https://example.com/changelog',
+  options: {
+    '--evidence <file...>': 'files or web addresses, which a draft cites as [E1], [E2]... in this order',
+    '--lang <tag>': 'the language that it should be in (default: detected)',
+    '--batch <file>': 'check JSON Lines of { id, lang, draft, evidence: [text] }',
+  },
+  input: Input,
+  async run(input, session): Promise<Result> {
+    const outcomes = await (input.batch === undefined ? checkFiles(input) : checkBatch(input.batch, input.lang));
+    const results = outcomes.map(({ id, verdict, findings }) => ({ id, verdict, findings }));
+    const [only] = input.draft.length === 1 ? results : [];
+    return {
+      json: only ? { verdict: only.verdict, findings: only.findings } : { results },
+      text: session.json ? '' : (await import('../check-text.ts')).describeChecks(outcomes),
+      code: results.some(({ verdict }) => verdict === 'block') ? 1 : 0,
+    };
+  },
+});
+
+async function checkFiles({ draft: names, evidence: sources, lang }: Input): Promise<Outcome[]> {
+  const [{ checkDraft }, { readDraft, readEvidence }, { default: pLimit }] = await Promise.all([
+    import('../../operator/check.ts'),
+    import('../check-input.ts'),
+    import('p-limit'),
+  ]);
+  const limit = pLimit(8);
+  const drafts = await limit.map(names, async (id) => ({ id, draft: await readDraft(id) }));
+  const evidence = await limit.map(sources, readEvidence);
+  return drafts.map(({ id, draft }) => ({ id, draft, ...checkDraft(draft, evidence, lang) }));
+}
+
+async function checkBatch(file: string, fallback: string | undefined): Promise<Outcome[]> {
+  const [{ checkDraft, readBatch }, { readInput }] = await Promise.all([
+    import('../../operator/check.ts'),
+    import('../input.ts'),
+  ]);
+  return readBatch((await readInput(file)).text, file).map(({ id, lang, draft, evidence }) => {
+    const items = evidence.map((text) => ({ text }));
+    return { id, draft, ...checkDraft(draft, items, lang ?? fallback) };
+  });
+}

@@ -1,0 +1,40 @@
+import type { Initialised } from '../operator/init.ts';
+import { strategyFile } from '../workspace/domain.ts';
+import type { Result } from './command.ts';
+import { paint } from './style.ts';
+import { table } from './table.ts';
+
+export function initResult(made: Initialised): Result {
+  const { workspace, domain, created, extended } = made;
+  const text = [
+    `Made the domain ${paint('bold', domain)} in ${workspace}`,
+    ...created.map((path) => `  ${paint('green', 'created')}   ${path}`),
+    ...extended.map((path) => `  ${paint('yellow', 'extended')}  ${path}`),
+    `\nNext${workspace === process.cwd() ? '' : ', in that folder'}:`,
+    table(
+      undefined,
+      nextSteps(made).map(([step, why]) => [`  ${step}`, paint('dim', why)]),
+    ),
+  ];
+  return { json: made, text: text.join('\n') };
+}
+
+function nextSteps({ domain, unset }: Initialised): [step: string, why: string][] {
+  const edit = `edit ${strategyFile(domain)}`;
+  const doctor = `harness-ops doctor ${domain}`;
+  const preview: [string, string] = [`harness-ops run ${domain} --dry-run`, 'see what the model would write'];
+  if (unset.length > 0) {
+    return [
+      [edit, 'put in your own addresses, and remove the channels that you lack'],
+      ['edit .env', `set ${unset.join(', ')}`],
+      [doctor, 'try the log-in, the sources and the channels'],
+      preview,
+    ];
+  }
+  return [
+    [`harness-ops run ${domain} --offline`, 'write a first post, with no model and at no cost'],
+    [edit, 'say who you write for, and from what'],
+    [doctor, 'try the log-in, the sources and the channels'],
+    preview,
+  ];
+}
