@@ -18,7 +18,7 @@ const FILLERS = new Set(
 );
 
 const ENDING =
-  /(?:ization|isation|ation|acoes|acao|acion|ments?|ings?|ando|endo|ions?|ies|ied|ers?|est|ed|es|ar|ir|os|as|[aeosy])$/;
+  /(?:ization|isation|ation|acoes|acao|acion|ments?|ings?|[ae]ndo|[aei]mos|ions?|ies|ied|ers?|est|ed|es|ar|ir|os|as|[aeosy])$/;
 const STEM_LENGTH = 6;
 
 /**

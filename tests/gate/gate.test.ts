@@ -1,0 +1,177 @@
+import { expect, test } from 'vitest';
+import { editPost, waiveFindings } from '../../core/operator/amendments.ts';
+import { approvePost } from '../../core/operator/decisions.ts';
+import { versionOf } from '../../core/operator/drafts.ts';
+import { findPost } from '../../core/operator/find.ts';
+import { follow } from '../../core/operator/follow.ts';
+import { retry } from '../../core/operator/recover.ts';
+import { inProcess } from '../support/desk.ts';
+import { DRAFT, NOTE, sentenceLabels } from '../support/newsroom.ts';
+import { serve } from '../support/server.ts';
+import { policy, workspace } from '../support/workspace.ts';
+
+const by = { by: 'test' };
+const INVENTED = { output: { ...DRAFT, body: 'Median latency fell from 120 ms to 17 ms. [E1]' } };
+const NO_REPAIRS = { 'recovery-policy.md': policy('gate-blocked | stop | |') };
+const noReviewer = { gate: { reviewer: false } };
+
+async function blogWith(setup: Parameters<typeof workspace>[0]) {
+  const blog = await workspace(setup);
+  const desk = await inProcess(blog.root);
+  const worked = async (started: ReturnType<typeof editPost>) =>
+    follow(desk.workspace, (await started).domain, (await started).run);
+  return { ...blog, ...desk, worked };
+}
+
+const verdicts = (verdict: object) => (request) => ({
+  output: { verdicts: sentenceLabels(request).map((sentence) => ({ sentence, ...verdict })) },
+});
+
+test('an invented figure goes back to the Marketer, and the Reviewer sees only what passed', async () => {
+  const blog = await blogWith({ answers: { marketer: [INVENTED, undefined] } });
+  expect(await blog.run()).toMatchObject({ outcome: 'published' });
+  expect(blog.roles().slice(2)).toEqual(['marketer', 'marketer', 'reviewer']);
+  expect(blog.api.requests[3].prompt).toMatch(/The gate blocked it for these\n- "17/);
+  expect(blog.records('blog/factcheck-approved.jsonl')).toMatchObject([{ title: DRAFT.title, reviewed: true }]);
+});
+
+test('a draft that stays wrong is held: approve cannot release it, and a waiver is recorded with its reason', async () => {
+  const blog = await workspace({ answers: { marketer: INVENTED } });
+  const run = await blog.run();
+  const [{ id }] = run.posts;
+  expect(run).toMatchObject({
+    code: 1,
+    outcome: 'blocked',
+    failure: { class: 'gate-blocked' },
+    posts: [{ state: 'blocked' }],
+  });
+  expect(blog.roles().slice(2)).toEqual(['marketer', 'marketer', 'marketer']);
+  expect(await blog.json('approve', id)).toMatchObject({ code: 1 });
+  expect(await blog.json('waive', id)).toMatchObject({ code: 2 });
+  expect([blog.list('out'), blog.records('blog/factcheck-approved.jsonl')]).toEqual([[], []]);
+
+  expect(await blog.json('waive', id, '--reason', 'I measured it')).toMatchObject({
+    code: 0,
+    runs: [{ outcome: 'published' }],
+  });
+  expect(blog.roles().at(-1)).toBe('reviewer');
+  expect(blog.records('blog/factcheck-approved.jsonl')).toMatchObject([
+    { waived: [{ kind: 'number', reason: 'I measured it', by: 'cli' }] },
+  ]);
+});
+
+test('retry gives a held draft new rounds, under the same post id', async () => {
+  const blog = await blogWith({
+    settings: noReviewer,
+    files: NO_REPAIRS,
+    answers: { marketer: [INVENTED, undefined] },
+  });
+  const held = await blog.run();
+  expect(await blog.worked(retry(blog.workspace, String(held.id), 'test'))).toMatchObject({
+    id: held.id,
+    posts: [{ id: held.posts[0].id, state: 'published' }],
+  });
+});
+
+test("an edit is checked again, and voids the gate's approval and the operator's", async () => {
+  const blog = await blogWith({ settings: { approval: 'ask', publish_at: '23:00' } });
+  const [{ id }] = (await blog.run({ offline: true })).posts;
+  const version = versionOf((await findPost(blog.workspace, id)).draft);
+  await approvePost(blog.workspace, id, { ...by, version });
+  const edit = (text: string) => blog.worked(editPost(blog.workspace, id, { name: 'draft.md', text }, by));
+  expect(await edit('# Faster\n\nLatency fell to 17 ms.')).toMatchObject({ outcome: 'blocked' });
+  expect(await edit('# Faster\n\nLatency fell to 45 ms.')).toMatchObject({ outcome: 'awaiting-approval' });
+  await expect(approvePost(blog.workspace, id, { ...by, version })).rejects.toThrow('has changed since');
+  blog.clock.pass(20 * 3_600_000);
+  await blog.advance();
+  expect(blog.list('out')).toEqual([]);
+});
+
+test("the Reviewer's refusal blocks, and waiving it does not ask the Reviewer again", async () => {
+  const blog = await blogWith({ files: NO_REPAIRS, answers: { reviewer: verdicts({ verdict: 'unsupported' }) } });
+  const [{ id, state }] = (await blog.run()).posts;
+  expect(state).toBe('blocked');
+  await expect(waiveFindings(blog.workspace, id, [], 'ok', by)).rejects.toThrow('has 3 findings');
+  expect(await blog.worked(waiveFindings(blog.workspace, id, [1], 'ok', by))).toMatchObject({ outcome: 'blocked' });
+  expect(await blog.worked(waiveFindings(blog.workspace, id, 'all', 'ok', by))).toMatchObject({ outcome: 'published' });
+  expect(blog.api.requests).toHaveLength(4);
+});
+
+test('a Reviewer that skips a sentence or makes up its quote approves nothing', async () => {
+  const madeUp = verdicts({ verdict: 'supported', evidence: 'E1', quote: 'Everything is true' });
+  const blog = await blogWith({
+    answers: {
+      reviewer: (request) =>
+        request.prompt.includes('could not be used') ? madeUp(request) : { output: { verdicts: [] } },
+    },
+  });
+  expect(await blog.run()).toMatchObject({ outcome: 'failed', failure: { class: 'invalid-output' } });
+  expect(blog.records('blog/factcheck-approved.jsonl')).toEqual([]);
+});
+
+test('a shortfall against the Quality bar blocks', async () => {
+  const reviewer = (request) => ({
+    output: { ...verdicts({ verdict: 'opinion' })(request).output, shortfalls: ['It has no example.'] },
+  });
+  const blog = await blogWith({ prose: '## Quality bar\nShow an example.', files: NO_REPAIRS, answers: { reviewer } });
+  expect(await blog.run()).toMatchObject({ outcome: 'blocked', failure: { message: 'quality: It has no example.' } });
+  expect(blog.api.requests[3].prompt).toContain('Show an example.');
+});
+
+test('a gate command that objects blocks; one that cannot run blocks too, with no rewriting and no waiver', async () => {
+  const picky = await blogWith({ settings: { gate: { commands: ['! grep latency'] } }, files: NO_REPAIRS });
+  expect(await picky.run({ offline: true })).toMatchObject({
+    outcome: 'blocked',
+    failure: { message: expect.stringContaining('Median latency') },
+  });
+
+  const broken = await blogWith({ settings: { gate: { commands: ['./no-such-check'] } } });
+  const [{ id, state }] = (await broken.run()).posts;
+  expect([state, ...broken.roles().slice(2)]).toEqual(['blocked', 'marketer']);
+  await expect(waiveFindings(broken.workspace, id, [], 'ok', by)).rejects.toThrow('cannot be waived');
+});
+
+test("a channel's limit is told to the Marketer, and enforced", async () => {
+  const channels = [{ type: 'command', command: 'true', max_length: 30 }];
+  const blog = await blogWith({ settings: { channels }, files: NO_REPAIRS });
+  expect(await blog.run()).toMatchObject({
+    outcome: 'blocked',
+    failure: { message: expect.stringContaining('the limit is 30') },
+  });
+  expect(blog.api.requests[2].prompt).toContain('The body: at most 30 characters (command).');
+});
+
+test('a link that dies while the draft waits blocks it again, and one that refuses robots only warns', async () => {
+  let status = 403;
+  const site = await serve((_, response) => response.writeHead(status).end());
+  const blog = await blogWith({
+    settings: { ...noReviewer, approval: 'ask' },
+    files: { 'notes/queue.md': `${NOTE}See ${site.url}/report` },
+    answers: { marketer: { output: { ...DRAFT, body: `${DRAFT.body}\n\nSee [the report](${site.url}/report).` } } },
+  });
+  const [{ id }] = (await blog.run()).posts;
+  expect((await blog.notices())[0].body).toMatch(/warnings:\n- dead-link.*403/);
+  status = 404;
+  await approvePost(blog.workspace, id, by);
+  await blog.advance();
+  expect((await findPost(blog.workspace, id)).draft.version.blocked).toMatch(/dead-link.*404/);
+  expect(blog.list('out')).toEqual([]);
+});
+
+test('a page on loopback that a model cites is never fetched, and so is no evidence', async () => {
+  const site = await serve((_, response) => response.end('Latency fell.'));
+  const blog = await blogWith({
+    settings: { roles: { marketer: { tools: ['WebSearch'] } } },
+    files: NO_REPAIRS,
+    answers: { marketer: { output: { ...DRAFT, body: `See [this](${site.url}/admin).` } } },
+  });
+  expect(await blog.run()).toMatchObject({ outcome: 'blocked', failure: { message: expect.stringMatching(/^link/) } });
+  expect(site.requests).toEqual([]);
+});
+
+test('what a model passes off as front matter is checked like any other text', async () => {
+  const marketer = { output: { ...DRAFT, body: '---\nnote: Latency fell to 17 ms\n---\nIt is faster.' } };
+  expect(await (await blogWith({ files: NO_REPAIRS, answers: { marketer } })).run()).toMatchObject({
+    outcome: 'blocked',
+  });
+});
