@@ -25,7 +25,7 @@ export interface MarketerTask extends Task {
   images: string[];
   canBrowse: boolean;
   /** The text to start from, and what the operator or the gate wants changed in it. */
-  redraft?: { from: Writing; instruction?: string; findings: { text: string; message: string }[] };
+  redraft?: { from: Writing; instruction?: string; findings: { kind: string; text: string; message: string }[] };
 }
 
 const FORMATS: Record<Format, string> = {

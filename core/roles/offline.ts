@@ -37,22 +37,28 @@ export function planDigest({ evidence, backlog }: StrategistTask): Plan {
 /** The offline agent's draft: the opening of each item, word for word. A repair leaves out what the gate objected to. */
 export function writeDigest({ brief, evidence, format, language, redraft }: MarketerTask): Writing {
   const label = LABELS[language.slice(0, 2)] ?? ENGLISH;
-  const objections = redraft?.findings.flatMap(({ text }) => text || []) ?? [];
-  const isUsable = (text: string) => !objections.some((objection) => text.includes(objection));
+  const objections = redraft?.findings.flatMap(({ kind, text }) => (kind === 'language' ? [] : text || [])) ?? [];
+  const isUsable = (text: string) => !objections.some((it) => text.includes(it) || it.includes(text));
+  // It cannot translate. Evidence in another language may still be quoted, but then only exactly as it stands.
+  const quotes = redraft?.findings.some(({ kind }) => kind === 'language') || redraft?.from.body.includes('\n> ');
+  const excerptOf = (item: Evidence) => {
+    const sentences = sentencesOf(item, language).filter(isUsable);
+    return quotes ? opening(sentences.filter((it) => oneLine(item.text).includes(it)).slice(0, 1)) : opening(sentences);
+  };
   const chosen = evidence.filter(({ id }) => brief.evidence.includes(id));
   const entries = (chosen.length > 0 ? chosen : evidence).slice(0, MOST_ITEMS).map((item) => ({
     id: item.id,
     heading: [oneLine(item.title ?? '')].find(isUsable) ?? '',
-    excerpt: opening(sentencesOf(item, language).filter(isUsable)),
+    excerpt: excerptOf(item),
   }));
   const lead = entries[0]?.heading;
   const title = lead && lead.length <= TITLE_LENGTH ? `${label.title}: ${lead}` : label.title;
   if (format === 'short') return { title, body: escaped(title) };
   const sections = entries.flatMap(({ id, heading, excerpt }) => [
     ...(heading ? [`## ${escaped(heading)}`] : []),
-    ...(excerpt ? [`> ${escaped(excerpt)} [${id}]`] : []),
+    ...(excerpt ? [`${quotes ? '> ' : ''}${escaped(excerpt)} [${id}]`] : []),
   ]);
-  return { title, summary: label.note, tags: ['digest'], body: [`*${label.note}*`, ...sections].join('\n\n') };
+  return { title, tags: ['digest'], body: [`*${label.note}*`, ...sections].join('\n\n') };
 }
 
 function sentencesOf({ text, title }: Evidence, language: string): string[] {
@@ -86,5 +92,8 @@ function opening([first = '', ...rest]: string[]): string {
 }
 
 function escaped(text: string): string {
-  return text.replaceAll(/[\\`*_[\]<>#|~]/g, '\\$&');
+  return text
+    .replaceAll(/[\\`*_[\]<>#|~]/g, '\\$&')
+    .replace(/^(\d+)([.)]) /, '$1\\$2 ')
+    .replace(/^[-+]/, '\\$&');
 }

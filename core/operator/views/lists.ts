@@ -1,0 +1,120 @@
+import { iso } from '../../io/clock.ts';
+import type { FailureData } from '../../io/failure.ts';
+import { workspaceJournal } from '../../recovery/runtime.ts';
+import type { DomainRecord, DomainState } from '../../store/records/domain.ts';
+import type { Draft } from '../../store/records/drafts.ts';
+import type { RunKind } from '../../store/records/runs.ts';
+import { spentOnRun } from '../../store/records/spend.ts';
+import type { WorkspaceState } from '../../store/records/workspace.ts';
+import { domainJournal, domainNames, requireDomain } from '../../workspace/domain.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Outcome, outcomeOf, type PostReport, reportPosts } from '../report.ts';
+
+export interface RunRow {
+  id: string;
+  domain: string;
+  kind: RunKind;
+  started_at: string;
+  ended_at?: string;
+  /** The slot that it served, if the schedule started it. */
+  slot?: string;
+  late?: boolean;
+  offline?: boolean;
+  /** An Evolver's run makes no posts, so one that went well is `done`. */
+  outcome: Outcome | 'done';
+  cost_usd: number;
+  failure?: FailureData;
+  reason?: string;
+  posts: PostReport[];
+}
+
+export interface PostRow extends PostReport {
+  domain: string;
+  run: string;
+  language: string;
+  /** When it went out or, if it has not, when it was written. */
+  at: string;
+}
+
+interface Selection {
+  /** Default: every domain. */
+  domain?: string;
+  last: number;
+}
+
+/** Newest first. */
+export async function listRuns(workspace: Workspace, { domain, last }: Selection): Promise<RunRow[]> {
+  const shared = await workspaceJournal(workspace).read();
+  const rows: RunRow[] = [];
+  for (const name of await namesOf(workspace, domain)) {
+    const journal = domainJournal(workspace, name);
+    const records = new Map<string, DomainRecord[]>();
+    for await (const record of journal.history('"run.')) {
+      if ('run' in record && record.run) records.set(record.run, [...(records.get(record.run) ?? []), record]);
+    }
+    const state = await journal.read();
+    rows.push(...[...records.values()].slice(-last).flatMap((own) => runRow(name, own, state, shared) ?? []));
+  }
+  return rows.sort((a, b) => b.started_at.localeCompare(a.started_at)).slice(0, last);
+}
+
+/** Newest first. */
+export async function listPosts(workspace: Workspace, { domain, last }: Selection, only?: string): Promise<PostRow[]> {
+  const rows: PostRow[] = [];
+  for (const name of await namesOf(workspace, domain)) {
+    const state = await domainJournal(workspace, name).read();
+    rows.push(...Object.values(state.drafts).flatMap((draft) => postRows(name, state, draft)));
+  }
+  return rows
+    .filter(({ state }) => !only || state === only)
+    .sort((a, b) => b.at.localeCompare(a.at))
+    .slice(0, last);
+}
+
+/** A run from its own records, since the state keeps only the recent ones. */
+export function runRow(
+  domain: string,
+  records: DomainRecord[],
+  state: DomainState,
+  shared: WorkspaceState,
+): RunRow | undefined {
+  const start = records.find((record) => record.type === 'run.started');
+  if (!start) return undefined;
+  const { run: id, kind, slot, late, offline } = start;
+  const last = records.findLast(({ type }) => type === 'run.ended' || type === 'run.retried');
+  const ended = last?.type === 'run.ended' ? last : undefined;
+  const recent = state.runs[id];
+  const drafts = Object.values(state.drafts).filter(
+    (draft) => draft.run === id || draft.id === start.draft || recent?.drafts.includes(draft.id),
+  );
+  const posts = drafts.flatMap((draft) => reportPosts(state, draft));
+  const summary = outcomeOf({ end: ended?.end, steps: recent?.steps ?? {} }, posts);
+  return {
+    id,
+    domain,
+    kind,
+    started_at: start.at,
+    ended_at: ended?.at,
+    slot,
+    late,
+    offline,
+    ...summary,
+    outcome: kind === 'evolve' && ended?.end.ending === 'done' ? 'done' : summary.outcome,
+    cost_usd: Math.max(ended?.cost_usd ?? 0, spentOnRun(shared, id)),
+    posts,
+  };
+}
+
+export async function namesOf(workspace: Workspace, domain: string | undefined): Promise<string[]> {
+  if (domain === undefined) return domainNames(workspace);
+  await requireDomain(workspace, domain);
+  return [domain];
+}
+
+export function postRows(domain: string, state: DomainState, draft: Draft): PostRow[] {
+  const { run, language, filedAt } = draft;
+  return reportPosts(state, draft).map((post) => {
+    const at = iso(state.posts[post.id]?.delivery?.sentAt ?? filedAt);
+    return { ...post, domain, run, language, at };
+  });
+}
