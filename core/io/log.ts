@@ -1,6 +1,8 @@
 export interface LogEvent {
   level: 'debug' | 'info' | 'warn' | 'error';
   msg: string;
+  /** More than a line of progress has room for. */
+  detail?: string;
   domain?: string;
   run?: string;
   post?: string;

@@ -27,7 +27,13 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
     if (end?.ending !== 'failed' || !isRecent(endedAt) || (kind !== 'amend' && kind !== 'submit')) return [];
     const title = `${domain.name}: ${end.step} failed (${end.failure.class})`;
     const body = `${end.failure.message}\n\nStopped run ${id}, which you asked for.\nNext: harness-ops retry ${id}`;
-    return [{ key: `failed:${id}:${endedAt}`, write: () => ({ level: 'failure', domain: domain.name, title, body }) }];
+    const notice = { domain: domain.name, title, body };
+    return [
+      {
+        key: `failed:${id}:${endedAt}`,
+        write: () => ({ level: 'failure', ...notice, buttons: [{ action: 'retry', id }] }),
+      },
+    ];
   });
   return [...decisions, ...expiries, ...requests, ...proposalAnnouncements(workspace, domain, state)];
 }

@@ -37,7 +37,7 @@ function stopped(domain: Domain, { failing }: DomainState): Trouble[] {
     const did = part.startsWith('run:')
       ? `Stopped run ${owner}. The next slot will start a new one.`
       : `Gave up on post ${owner} to ${part.slice('channel:'.length)}.`;
-    return { cause: causeOf(failure), step, failure, did, next: `harness-ops retry ${owner}` };
+    return { cause: causeOf(failure), step, failure, did, next: `harness-ops retry ${owner}`, retry: owner };
   });
 }
 
@@ -52,6 +52,7 @@ function paused({ timezone }: Domain, { id, steps }: { id: string; steps: Steps 
       failure,
       did,
       next: `harness-ops retry ${id}`,
+      retry: id,
     };
   });
 }

@@ -3,6 +3,7 @@ import type { FailureData } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
 import type { Incident, Trouble } from '../store/records/incidents.ts';
+import type { Button } from '../store/records/outbox.ts';
 import type { WorkspaceEntry, WorkspaceState } from '../store/records/workspace.ts';
 import { queued } from './outbox.ts';
 import { type Runtime, workspaceJournal } from './runtime.ts';
@@ -34,6 +35,7 @@ export async function remindOfIncidents(runtime: Runtime): Promise<void> {
         level: 'failure',
         title: `Still failing since ${iso(incident.openedAt).slice(0, 10)}: ${headline(troublesOf(incident))}`,
         body: troublesOf(incident).slice(0, 1).map(explainTrouble).join(''),
+        buttons: troublesOf(incident).slice(0, 1).flatMap(retryButton),
       }),
       { type: 'incident.reminded', incident: incident.id },
     ]),
@@ -84,6 +86,7 @@ function changeNotices(state: WorkspaceState, reporter: string, troubles: Troubl
         domain: trouble.domain,
         title: headline([trouble]),
         body: explainTrouble(trouble),
+        buttons: retryButton(trouble),
       }),
     ),
     ...recovered.flatMap((incident) =>
@@ -95,6 +98,10 @@ function changeNotices(state: WorkspaceState, reporter: string, troubles: Troubl
       }),
     ),
   ];
+}
+
+function retryButton({ retry }: Trouble): Button[] {
+  return retry ? [{ action: 'retry', id: retry }] : [];
 }
 
 function headline(troubles: Trouble[]): string {

@@ -11,6 +11,8 @@ const Trouble = z.object({
   /** What was done about it, and the one command to run next. */
   did: z.string(),
   next: z.string(),
+  /** The run or post that `next` retries, if that is what it does. */
+  retry: z.string().optional(),
 });
 export type Trouble = z.infer<typeof Trouble>;
 

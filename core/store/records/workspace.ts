@@ -4,17 +4,19 @@ import { applyIncident, type IncidentsState, incidentEntries } from './incidents
 import { applyOutbox, type OutboxState, outboxEntries } from './outbox.ts';
 import { applyPause, type PausesState, pauseEntries } from './pauses.ts';
 import { applySpend, type SpendState, spendEntries } from './spend.ts';
+import { applyUpdate, type UpdatesState, updateEntries } from './updates.ts';
 
 const WorkspaceEntry = z.discriminatedUnion('type', [
   ...spendEntries,
   ...pauseEntries,
   ...incidentEntries,
   ...outboxEntries,
+  ...updateEntries,
 ]);
 export type WorkspaceEntry = z.infer<typeof WorkspaceEntry>;
 export type WorkspaceRecord = Stamped<WorkspaceEntry>;
 
-export interface WorkspaceState extends SpendState, PausesState, IncidentsState, OutboxState {}
+export interface WorkspaceState extends SpendState, PausesState, IncidentsState, OutboxState, UpdatesState {}
 
 /** `data/journal.jsonl`: what holds across domains. */
 export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
@@ -30,11 +32,17 @@ export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
     incidentsClosed: 0,
     outbox: [],
     noticed: {},
+    traffic: { telegram: { sentAt: [] }, slack: { sentAt: [] } },
+    orders: [],
+    updatesSeen: [],
+    awaited: [],
+    strangers: [],
   }),
   apply(state, record) {
     applySpend(state, record);
     applyPause(state, record);
     applyIncident(state, record);
     applyOutbox(state, record);
+    applyUpdate(state, record);
   },
 };

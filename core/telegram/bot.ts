@@ -1,0 +1,71 @@
+import { MINUTE, SECOND } from '../io/clock.ts';
+import { classify } from '../io/failure.ts';
+import { reportTroubles } from '../recovery/incidents.ts';
+import { LeaseLost } from '../store/store.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { backOff, needsOperator, troubleWith } from './outage.ts';
+
+/** Whoever has this lease reads the bot's updates. Telegram allows one reader. */
+export const BOT_LEASE = 'telegram';
+
+/** How often to look for new settings, or for a lease that another host has let go. */
+const LOOK_EVERY = 2 * SECOND;
+
+/** A conflict is ordinary for a moment, as when one daemon takes over from another. */
+const TELL_AFTER = 2 * MINUTE;
+
+/** Takes the operator's commands until the workspace's signal aborts. It never throws. */
+export async function runBot(current: () => Workspace, wake: (domain: string) => void): Promise<void> {
+  const { clock, signal, log } = current();
+  let outage: { failures: number; since: number } | undefined;
+
+  async function onContact(): Promise<void> {
+    if (outage) log({ level: 'info', msg: 'Commands are read from Telegram again.' });
+    outage = undefined;
+    await reportTroubles(current(), REPORTER, []);
+  }
+
+  while (!signal.aborted) {
+    const before = botSettings(current());
+    try {
+      await takeTurn(current, wake, onContact);
+      if (botSettings(current()) === before) await clock.sleep(LOOK_EVERY, signal);
+    } catch (error) {
+      if (signal.aborted || error instanceof LeaseLost) continue;
+      const failure = classify(error);
+      if (!outage)
+        log({ level: 'warn', msg: `Commands cannot be read for now. ${failure.message}`, detail: failure.fix });
+      outage = { since: outage?.since ?? clock.now(), failures: (outage?.failures ?? 0) + 1 };
+      if (needsOperator(failure) && clock.now() - outage.since >= TELL_AFTER) {
+        const trouble = troubleWith('telegram', failure, 'Commands and buttons do nothing until that is mended.');
+        await reportTroubles(current(), REPORTER, [trouble]).catch(() => {});
+      }
+      let wait = Math.max(backOff(outage.failures), (failure.retryAt ?? 0) - clock.now());
+      for (; wait > 0 && !signal.aborted && botSettings(current()) === before; wait -= LOOK_EVERY)
+        await clock.sleep(Math.min(wait, LOOK_EVERY), signal);
+    }
+  }
+}
+
+const REPORTER = 'commands:telegram';
+
+/** Polls for as long as the lease and the settings last. Returns at once if it is not this process's to do. */
+async function takeTurn(current: () => Workspace, wake: (domain: string) => void, onContact: () => Promise<void>) {
+  const workspace = current();
+  const settings = workspace.settings.telegram;
+  // Without a chat nobody may act, and updates are left where `doctor` can find the chat's id in them.
+  if (settings?.chat_id === undefined) return reportTroubles(workspace, REPORTER, []);
+  const lease = await workspace.store.lease(BOT_LEASE);
+  if (!lease) return;
+  try {
+    const { poll } = await import('./poll.ts');
+    const isCurrent = () => botSettings(current()) === botSettings(workspace);
+    await poll({ current, wake, settings, chat: settings.chat_id, lease, isCurrent, onContact });
+  } finally {
+    await lease.release();
+  }
+}
+
+function botSettings({ settings }: Workspace): string {
+  return JSON.stringify(settings.telegram ?? null);
+}

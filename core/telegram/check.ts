@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { SECOND } from '../io/clock.ts';
+import { classify } from '../io/failure.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import type { Stranger } from '../store/records/updates.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { TelegramSettings } from './api.ts';
+import { BOT_LEASE } from './bot.ts';
+import { sendWhole } from './deliver.ts';
+import { type Destination, destinationsOf } from './destination.ts';
+import { senderOf, Update } from './updates.ts';
+
+export interface NoticeCheck {
+  name: string;
+  ok: boolean;
+  detail: string;
+  fix?: string;
+}
+
+/** Tries every way to the operator that is set up, and sends each a test. */
+export async function checkNotices(workspace: Workspace): Promise<NoticeCheck[]> {
+  const { telegram } = workspace.settings;
+  const destinations = destinationsOf(workspace.settings);
+  const [chat, slack] = ['telegram', 'slack'].map((name) => destinations.find((it) => it.name === name));
+  const checks = [
+    ...(telegram ? await checkTelegram(workspace, telegram, chat) : []),
+    ...(slack ? [await sendTest(workspace, 'slack', slack)] : []),
+  ];
+  const detail = 'Neither telegram nor slack_url is set, so incidents show only in status and the log.';
+  return checks.length > 0 ? checks : [{ name: 'notices', ok: true, detail }];
+}
+
+async function checkTelegram(
+  workspace: Workspace,
+  settings: TelegramSettings,
+  chat?: Destination,
+): Promise<NoticeCheck[]> {
+  const { callTelegram } = await import('./api.ts');
+  const terms = { clock: workspace.clock, timeout: 10 * SECOND, signal: workspace.signal };
+  let bot: string;
+  try {
+    bot = `@${(await callTelegram(settings, terms, (api) => api.getMe())).username}`;
+  } catch (error) {
+    return [failed('telegram token', error)];
+  }
+  const checks: NoticeCheck[] = [{ name: 'telegram token', ok: true, detail: `It is the token of ${bot}.` }];
+  const webhook = await callTelegram(settings, terms, (api) => api.getWebhookInfo()).catch(() => undefined);
+  if (webhook?.url) {
+    const fix = "Give harness-ops a bot of its own, or remove the webhook with the Bot API's deleteWebhook.";
+    checks.push({ name: 'telegram commands', ok: false, detail: `${bot} has a webhook, so it cannot be polled.`, fix });
+  }
+  // With no offset, a poll acknowledges nothing.
+  const peek = () => callTelegram(settings, terms, (api) => api.getUpdates({ timeout: 0 }));
+  const name = 'telegram chat';
+  const test = chat
+    ? await sendTest(workspace, name, chat)
+    : { name, ok: false, detail: 'telegram.chat_id is not set.' };
+  if (!test.ok) return [...checks, { ...test, fix: chatFix(await whoWrote(workspace, peek), settings, bot, test.fix) }];
+  if ((settings.chat_id ?? 0) > 0 || settings.users.length > 0) return [...checks, test];
+  const members = (await whoWrote(workspace, peek)).filter(({ chat }) => chat === settings.chat_id);
+  const seen = members.map(({ user, name }) => `${user} (${name})`).join(', ');
+  const fix = seen
+    ? `List those who may act in telegram.users. These have written there: ${seen}.`
+    : `Send /help${bot} in the group and run doctor again, to see the ids for telegram.users.`;
+  return [...checks, test, { name: 'telegram users', ok: false, detail: 'Nobody in the group may act.', fix }];
+}
+
+async function sendTest({ clock }: Workspace, name: string, destination: Destination): Promise<NoticeCheck> {
+  const test = { level: 'info', title: 'A test from harness-ops doctor', body: 'Notices will arrive here.' } as const;
+  const send = () => sendWhole(destination, test, clock);
+  try {
+    await send().catch(async (error: unknown) => {
+      // The daemon may have sent a notice in this very second.
+      const wait = (classify(error).retryAt ?? Infinity) - clock.now();
+      if (wait > 5 * SECOND) throw error;
+      await clock.sleep(wait);
+      await send();
+    });
+    return { name, ok: true, detail: 'A test was sent.' };
+  } catch (error) {
+    return failed(name, error);
+  }
+}
+
+/** Those whom a daemon has turned away, and those whose messages wait. A second poll would cut off a daemon's own. */
+async function whoWrote(workspace: Workspace, peek: () => Promise<unknown>): Promise<Stranger[]> {
+  const { strangers } = await workspaceJournal(workspace).read();
+  const lease = await workspace.store.lease(BOT_LEASE);
+  const waiting = lease && (await peek().catch(() => []));
+  await lease?.release();
+  const senders = (z.array(Update).safeParse(waiting).data ?? []).flatMap((update) => senderOf(update) ?? []);
+  return [...new Map([...strangers, ...senders].map((it) => [`${it.chat} ${it.user}`, it])).values()].slice(-10);
+}
+
+function chatFix(writers: Stranger[], { chat_id }: TelegramSettings, bot: string, known?: string): string {
+  const others = writers.filter(({ chat }) => chat !== chat_id);
+  const list = others.map(({ chat, user, name }) => `${chat} (${name}${chat < 0 ? `, user ${user}` : ''})`).join(', ');
+  const help = list
+    ? `These chats have written to ${bot}: ${list}. Set telegram.chat_id to yours.`
+    : `To find the chat's id, send /start to ${bot} (in a group, /start${bot}) and run doctor again.`;
+  return known ? `${known} ${help}` : help;
+}
+
+function failed(name: string, error: unknown): NoticeCheck {
+  const { message, fix } = classify(error);
+  return { name, ok: false, detail: message, fix };
+}

@@ -1,0 +1,106 @@
+import { classify, Refusal } from '../../io/failure.ts';
+import { find, findPost, kindOfId, normalId } from '../../operator/find.ts';
+import { addNote } from '../../operator/notes.ts';
+import { pauseDomains, resumeDomains } from '../../operator/pausing.ts';
+import * as recover from '../../operator/recover.ts';
+import { startCycle } from '../../operator/run.ts';
+import { troublesOf } from '../../recovery/incidents.ts';
+import { workspaceJournal } from '../../recovery/runtime.ts';
+import type { DomainRecord } from '../../store/records/domain.ts';
+import type { Awaited } from '../../store/records/updates.ts';
+import { StoreUnreachable } from '../../store/store.ts';
+import { domainNames, loadDomain, requireDomain } from '../../workspace/domain.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Answer, type Command, firstWord, pausedNote, type Task, traceOf } from './command.ts';
+
+export const run: Command = async (workspace, task) => {
+  const named = await domainsNamed(workspace, task.text);
+  const names = named.length > 0 ? named : await domainNames(workspace);
+  if (names.length === 0) throw new Refusal('This workspace has no domain.');
+  return setGoing(workspace, names, 'Running', async (domain) => {
+    const trace = await traceOf(workspace, task, domain, (it) => it.type === 'run.started' && it.kind === 'cycle');
+    return {
+      domain,
+      run: trace?.type === 'run.started' ? trace.run : await startCycle(workspace, await loadDomain(workspace, domain)),
+    };
+  });
+};
+
+/** Without an id, all that the open incidents say to retry. */
+export const retry: Command = async (workspace, task) => {
+  const { incidents } = await workspaceJournal(workspace).read();
+  const failed = incidents.flatMap(troublesOf).flatMap((trouble) => trouble.retry ?? []);
+  const ids = [...new Set(task.text ? wordsOf(task.text).map(normalId) : failed)];
+  if (ids.length === 0) throw new Refusal('No incident has anything to retry.');
+  return setGoing(workspace, ids, 'Retrying', (id) => retryOne(workspace, task, id));
+};
+
+export const pause: Command = async (workspace, { text, by }) => {
+  const names = await pauseDomains(workspace, await domainsNamed(workspace, text), by);
+  return {
+    title: `Paused ${names.join(', ')}.`,
+    body: 'No run starts and no post goes out until /resume.',
+    wakes: names,
+  };
+};
+
+export const resume: Command = async (workspace, { text, by }) => {
+  const names = await resumeDomains(workspace, await domainsNamed(workspace, text), by);
+  return { title: `Resumed ${names.join(', ')}.`, wakes: names };
+};
+
+export const note: Command = async (workspace, task) => {
+  const [typed, text] = firstWord(task.text);
+  const [domain = typed] = await domainsNamed(workspace, typed);
+  const trace = await traceOf(workspace, task, domain, (it) => it.type === 'note.added' && it.by === task.by);
+  const isNew = trace !== undefined || (await addNote(workspace, domain, text, task.by)).added;
+  return { title: isNew ? `Noted for the next run of ${domain}.` : `${domain} has that note already.` };
+};
+
+/** One that cannot start does not keep the others from it. */
+async function setGoing(
+  workspace: Workspace,
+  subjects: string[],
+  verb: string,
+  start: (subject: string) => Promise<Awaited>,
+): Promise<Answer> {
+  const awaits: Awaited[] = [];
+  const lines: string[] = [];
+  for (const subject of subjects) {
+    try {
+      const work = await start(subject);
+      awaits.push(work);
+      lines.push(`${verb} ${work.domain}: ${work.post ?? work.run}.`, ...(await pausedNote(workspace, work.domain)));
+    } catch (error) {
+      if (error instanceof StoreUnreachable || subjects.length === 1) throw error;
+      lines.push(`Not ${subject}: ${classify(error).message}`);
+    }
+  }
+  const [title = '', ...rest] = lines;
+  return { title, body: rest.join('\n'), awaits };
+}
+
+async function retryOne(workspace: Workspace, task: Task, id: string): Promise<Awaited> {
+  const work: Awaited =
+    kindOfId(id) === 'run'
+      ? { domain: (await find(workspace, 'recent run', id, ({ runs }) => runs)).name, run: id }
+      : await findPost(workspace, id).then(({ name, draft }) => ({ domain: name, run: draft.run, post: id }));
+  const isTrace = (it: DomainRecord) => (it.type === 'run.retried' || it.type === 'post.retried') && it.by === task.by;
+  if (!(await traceOf(workspace, task, work.domain, isTrace))) await recover.retry(workspace, id, task.by);
+  return work;
+}
+
+/** A phone's keyboard capitalises what is typed. One wrong name changes nothing. */
+async function domainsNamed(workspace: Workspace, text: string): Promise<string[]> {
+  const known = await domainNames(workspace);
+  const typed = known.includes(text) ? [text] : wordsOf(text);
+  const names = typed.map((word) =>
+    known.includes(word) ? word : (known.find((name) => name.toLowerCase() === word.toLowerCase()) ?? word),
+  );
+  for (const name of names) await requireDomain(workspace, name);
+  return [...new Set(names)];
+}
+
+function wordsOf(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}

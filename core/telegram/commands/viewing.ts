@@ -1,0 +1,115 @@
+import { critical, describeFinding } from '../../gate/report.ts';
+import { localTime } from '../../io/calendar.ts';
+import { dollars } from '../../io/money.ts';
+import { openPost } from '../../operator/amendments.ts';
+import { readableDraft, versionOf } from '../../operator/drafts.ts';
+import { find, kindOfId } from '../../operator/find.ts';
+import { openProposal } from '../../operator/proposal-views.ts';
+import { reportPosts, reportRun } from '../../operator/report.ts';
+import { type DomainStatus, type IncidentStatus, statusOf } from '../../operator/status.ts';
+import type { Button } from '../../store/records/outbox.ts';
+import { loadDomain } from '../../workspace/domain.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { describePost, describeRun } from '../follow-up.ts';
+import { withoutMiddle } from '../parts.ts';
+import type { Answer, Command } from './command.ts';
+
+export const status: Command = async (workspace) => {
+  const { healthy, pending, incidents, domains, spend } = await statusOf(workspace);
+  const [today, month] = [spend.today, spend.month].map(({ usd, cap_usd }) => `${dollars(usd)} of ${dollars(cap_usd)}`);
+  const body = sections(
+    listed(
+      'Waiting for you:',
+      pending.map(({ id, domain, state, title }) => `${id} (${domain}, ${state}): ${title}`),
+    ),
+    listed('Incidents:', incidents.map(describeIncident)),
+    domains.map(describeDomain).join('\n'),
+    `Spent ${today} today, and ${month} this month.`,
+  );
+  return { title: healthy ? 'Healthy.' : 'Unhealthy.', body };
+};
+
+export const show: Command = (workspace, { text }) =>
+  ({ post: showPost, proposal: showProposal, run: showRun })[kindOfId(text)](workspace, text);
+
+/** Its buttons are new, so this is also the way back to a draft whose own have scrolled away. */
+async function showPost(workspace: Workspace, id: string): Promise<Answer> {
+  const { name, state, post, draft, content, report } = await openPost(workspace, id);
+  const warnings = report.findings.filter(({ severity }) => severity === 'WARNING');
+  const body = sections(
+    readableDraft(content),
+    listed('The gate blocks it:', critical(report.findings).map(describeFinding)),
+    listed("The gate's warnings:", warnings.map(describeFinding)),
+    reportPosts(state, draft).map(describePost).join('\n'),
+  );
+  return {
+    domain: name,
+    title: `${name}: ${post.id}`,
+    body,
+    buttons: ACTIONS[draft.status]?.map((action) => ({ action, id: post.id, version: versionOf(draft) })),
+    images: content.assets.map(({ name, hash }) => ({ name, hash })),
+  };
+}
+
+async function showProposal(workspace: Workspace, typed: string): Promise<Answer> {
+  const { id, domain, theme, state, reason, proposal, diff, observation, rationale, expected, result } =
+    await openProposal(workspace, typed);
+  const grounds = `Seen: ${observation}\nWhy: ${rationale}\nExpected: ${expected.metric} ${expected.direction}`;
+  return {
+    title: `${domain}: ${id} ("${theme}") is ${state}`,
+    body: sections(reason, proposal, diff, grounds, result?.text),
+    buttons: ACTIONS[state]?.map((action) => ({ action, id })),
+  };
+}
+
+async function showRun(workspace: Workspace, typed: string): Promise<Answer> {
+  const { name, found } = await find(workspace, 'recent run', typed, ({ runs }) => runs);
+  const domain = await loadDomain(workspace, name);
+  const report = await reportRun(workspace, domain, found.id);
+  return {
+    title: `${name}: ${found.id}, ${report.outcome}`,
+    body: sections(describeRun(report, domain.timezone), `It cost ${dollars(report.cost_usd)}.`),
+    buttons: report.outcome === 'failed' ? [{ action: 'retry', id: found.id }] : undefined,
+  };
+}
+
+/** What can be done with a draft or a proposal in each state. */
+const ACTIONS: Record<string, Button['action'][]> = {
+  'awaiting-approval': ['approve', 'reject'],
+  blocked: ['reject'],
+  pending: ['approve', 'reject'],
+  applied: ['revert'],
+};
+
+function describeDomain({
+  name,
+  failure,
+  paused,
+  working,
+  last_run,
+  next_run,
+  timezone = 'UTC',
+}: DomainStatus): string {
+  const when = (time: string) => localTime(Date.parse(time), timezone);
+  const facts = [
+    failure && `cannot be read (${failure.class})`,
+    paused && 'paused',
+    working && 'working now',
+    last_run ? `last run ${when(last_run.at)}, ${last_run.outcome}` : 'no run yet',
+    next_run && !paused && `next ${when(next_run)}`,
+  ];
+  return `${name}: ${facts.filter(Boolean).join('; ')}`;
+}
+
+function describeIncident({ domains, step, message, next, ...failure }: IncidentStatus): string {
+  const where = [domains.join(', '), step].filter(Boolean).join(': ');
+  return `${where} (${failure.class}): ${withoutMiddle(message, 300, 100)}\nNext: ${next}`;
+}
+
+function listed(heading: string, lines: string[]): string | undefined {
+  return lines.length > 0 ? [heading, ...lines].join('\n') : undefined;
+}
+
+function sections(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,75 @@
+import { localTime } from '../io/calendar.ts';
+import { WEEK } from '../io/clock.ts';
+import type { PostReport, RunReport } from '../operator/report.ts';
+import { queued } from '../recovery/outbox.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import type { Notice } from '../store/records/outbox.ts';
+import { type Awaited, isSameWork } from '../store/records/updates.ts';
+import { domainJournal, loadDomain } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { withoutMiddle } from './parts.ts';
+
+/** Tells the operator how the work that they set going has ended. Returns whether there was anything to tell. */
+export async function followUp(workspace: Workspace): Promise<boolean> {
+  const journal = workspaceJournal(workspace);
+  let hasTold = false;
+  for (const { since, ...work } of [...(await journal.read()).awaited]) {
+    // A domain that cannot be read has an incident of its own, as has work that is stuck for a week.
+    const notice = await endingOf(workspace, work).catch(() => undefined);
+    if (!notice && workspace.clock.now() - since < WEEK) continue;
+    await journal.transact((state) => {
+      if (!state.awaited.some((it) => isSameWork(it, work))) return [];
+      const key = `ended:${work.post ?? work.run}:${journal.seq}`;
+      return [...(notice ? queued(state, { key, ...notice }) : []), { type: 'update.followed', ...work }];
+    });
+    hasTold ||= notice !== undefined;
+  }
+  return hasTold;
+}
+
+/** A run in a few lines. */
+export function describeRun({ failure, reason, next_at, posts }: RunReport, timezone: string): string {
+  const lines = [
+    failure && `${withoutMiddle(failure.message, 1000, 300)} (${failure.class})`,
+    failure?.fix,
+    reason,
+    ...new Set(posts.map(({ title }) => title)),
+    ...posts.map(describePost),
+    next_at && `It goes on at ${localTime(Date.parse(next_at), timezone)}.`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+export function describePost({ id, channel, state, url }: PostReport): string {
+  return `${id} on ${channel}: ${state}${url ? ` at ${url}` : ''}`;
+}
+
+async function endingOf(
+  workspace: Workspace,
+  { domain: name, run, post }: Awaited,
+): Promise<Omit<Notice, 'key'> | undefined> {
+  const state = await domainJournal(workspace, name).read();
+  if (!post && state.runs[run] && !state.runs[run].end) return undefined;
+  const { outcomeOf, reportPosts, reportRun } = await import('../operator/report.ts');
+  const domain = await loadDomain(workspace, name);
+  const whole = await reportRun(workspace, domain, run);
+  const draft = state.drafts[state.posts[post ?? '']?.draft ?? ''];
+  const posts = draft && reportPosts(state, draft);
+  const report = posts ? { ...whole, ...outcomeOf(undefined, posts), posts } : whole;
+  if (isUnderWay(report)) return undefined;
+  const id = post ?? run;
+  return {
+    level: 'answer',
+    domain: name,
+    title: `${name}: ${id}, ${report.outcome}`,
+    body: describeRun(report, domain.timezone),
+    buttons: report.outcome === 'failed' ? [{ action: 'retry', id: run }] : undefined,
+  };
+}
+
+/** A post that waits for a set time, or for a site's deploy, has gone as far as it can for now. */
+function isUnderWay({ outcome, next_at, posts }: RunReport): boolean {
+  const states = new Set(posts.map(({ state }) => state));
+  if (outcome === 'waiting' || states.has('publishing')) return true;
+  return states.has('scheduled') && !next_at && !states.has('submitted');
+}

@@ -1,0 +1,185 @@
+import type { Api } from 'grammy/web';
+import { z } from 'zod';
+import { DAY, SECOND } from '../io/clock.ts';
+import { classify, Failure } from '../io/failure.ts';
+import { derivedId } from '../io/hash.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
+import type { Lease } from '../store/store.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { callTelegram, type TelegramSettings } from './api.ts';
+import type { Task } from './commands/command.ts';
+import { MENU } from './commands/index.ts';
+import { deliverNotices } from './deliver.ts';
+import { ANSWER_WITHIN } from './destination.ts';
+import { followUp } from './follow-up.ts';
+import { carryOut, noteStranger, type Outcome, receive } from './orders.ts';
+import { withoutMiddle } from './parts.ts';
+import { mayAct, senderOf, UPDATE_KINDS, Update, wishOf } from './updates.ts';
+
+interface Turn {
+  current(): Workspace;
+  wake(domain: string): void;
+  settings: TelegramSettings;
+  chat: number;
+  lease: Lease;
+  /** Whether `settings` still are the workspace's. */
+  isCurrent(): boolean;
+  /** Called whenever Telegram has answered a poll, and all that it brought has been handled. */
+  onContact(): Promise<void>;
+}
+
+/** How long Telegram holds a poll that has nothing to bring. */
+const HOLD = 25 * SECOND;
+const LONGEST_ORDER = 5 * SECOND;
+
+/** Reads and handles updates until the process stops or the settings change. It throws at the first failure. */
+export async function poll(turn: Turn): Promise<void> {
+  await new Poller(turn).run();
+}
+
+class Poller {
+  readonly #turn: Turn;
+  readonly #stop = new AbortController();
+  /** What goes on beside the loop, so that a slow chat never holds up the next update. */
+  readonly #errands = new Set<Promise<unknown>>();
+  #username: string | undefined;
+  #failure: unknown;
+
+  constructor(turn: Turn) {
+    this.#turn = turn;
+  }
+
+  async run(): Promise<void> {
+    const { signal } = this.#turn.current();
+    const stop = () => this.#stop.abort();
+    signal.addEventListener('abort', stop);
+    if (signal.aborted) stop();
+    this.#beside(this.#keepWatch());
+    try {
+      await this.#resumeOrders();
+      await this.#loop();
+    } catch (error) {
+      if (!this.#stop.signal.aborted) this.#fail(error);
+    }
+    stop();
+    signal.removeEventListener('abort', stop);
+    while (this.#errands.size > 0) await Promise.all(this.#errands);
+    if (this.#failure) throw this.#failure;
+  }
+
+  #fail(error: unknown): void {
+    this.#failure ??= error;
+    this.#stop.abort();
+  }
+
+  async #resumeOrders(): Promise<void> {
+    for (const order of [...(await workspaceJournal(this.#turn.current()).read()).orders])
+      await this.#handle({ ...order, isRepeat: true });
+  }
+
+  async #loop(): Promise<void> {
+    const { current, lease, isCurrent, onContact } = this.#turn;
+    const { clock } = current();
+    let last: { id: number; at: number } | undefined;
+    // The first poll is not held, so that the end of an outage is known at once.
+    for (let hold = 0; !this.#stop.signal.aborted; hold = HOLD) {
+      // A host that has been frozen learns here that another polls now.
+      await workspaceJournal(current()).transact(() => [], lease);
+      const began = clock.now();
+      // Telegram may start its numbers again, lower, after a quiet week. An old offset would swallow those updates.
+      const offset = last && began - last.at < DAY ? last.id + 1 : undefined;
+      const updates = await this.#fetch(offset, hold);
+      for (const update of updates) {
+        if (this.#stop.signal.aborted || !isCurrent()) return;
+        await this.#take(update);
+        last = { id: update.update_id, at: clock.now() };
+      }
+      await onContact();
+      if (hold === 0) this.#beside(this.#offerMenu());
+      const hasMoved = last !== undefined && updates.length > 0 && last.id + 1 !== offset;
+      // Not every server holds a poll.
+      if (hold > 0 && !hasMoved && clock.now() - began < SECOND) await clock.sleep(SECOND, this.#stop.signal);
+    }
+  }
+
+  /** Its `offset` tells Telegram that all before it has arrived, so all before it must be in the journal. */
+  async #fetch(offset: number | undefined, hold: number): Promise<Update[]> {
+    const query = { offset, timeout: hold / SECOND, allowed_updates: UPDATE_KINDS };
+    const updates = z.array(Update).safeParse(await this.#call((api) => api.getUpdates(query), hold + 10 * SECOND));
+    if (!updates.success) throw new Failure('transient', 'Telegram answered a poll with no list of updates.');
+    return updates.data;
+  }
+
+  async #take(update: Update): Promise<void> {
+    const { current, settings, lease } = this.#turn;
+    const sender = senderOf(update);
+    if (!sender) return;
+    const { bot, ...wish } = wishOf(update, sender) ?? {};
+    if (!mayAct(settings, sender)) {
+      this.#acknowledge(update, 'You may not act here.');
+      // The other members' talk in the operator's own group is nobody's attempt.
+      if (sender.chat !== settings.chat_id || 'command' in wish) await noteStranger(current(), sender);
+      return;
+    }
+    if (!('command' in wish)) return this.#acknowledge(update, 'This button means nothing here.');
+    if (bot && bot.toLowerCase() !== (await this.#ownName())) return;
+    // The part of a token before the colon names the bot, and outlasts a new token.
+    const name = derivedId('u', settings.token.replace(/:.*/, ''), String(update.update_id));
+    const order = await receive(current(), { ...wish, update: name, by: `telegram:${sender.user}` }, lease);
+    if (!order) return;
+    await this.#handle(order, ({ title, isDone }) => this.#acknowledge(update, title, isDone));
+  }
+
+  /** Orders take effect one after another. But a proposal's commit and push may be slow, and are not waited out. */
+  async #handle(task: Task, then?: (outcome: Outcome) => void): Promise<void> {
+    const { current, lease, wake } = this.#turn;
+    const ended = new AbortController();
+    const work = carryOut(current(), task, lease, wake).then((outcome) => {
+      then?.(outcome);
+      this.#beside(deliverNotices(current()));
+    });
+    // An order that fails for the store's sake stays in the journal, and the next turn begins with it.
+    this.#beside(work.catch((error: unknown) => this.#fail(error)).finally(() => ended.abort()));
+    await current().clock.sleep(LONGEST_ORDER, ended.signal);
+  }
+
+  /** Stops a pressed button's spinner, and takes spent buttons away. The answer proper goes by the outbox. */
+  #acknowledge({ callback_query: press }: Update, text: string, isSpent = false): void {
+    if (!press) return;
+    const { chat, message_id } = press.message;
+    this.#beside(this.#call((api) => api.answerCallbackQuery(press.id, { text: withoutMiddle(text, 200) })));
+    if (isSpent && message_id) this.#beside(this.#call((api) => api.editMessageReplyMarkup(chat.id, message_id)));
+  }
+
+  async #keepWatch(): Promise<void> {
+    const { current, isCurrent } = this.#turn;
+    while (!this.#stop.signal.aborted) {
+      await current().clock.sleep(SECOND, this.#stop.signal);
+      if (!isCurrent()) this.#stop.abort();
+      if (this.#stop.signal.aborted) return;
+      // A store that is down is reported by the loop.
+      if (await followUp(current()).catch(() => false)) this.#beside(deliverNotices(current()));
+    }
+  }
+
+  #offerMenu(): Promise<unknown> {
+    return this.#call((api) => api.setMyCommands(MENU, { scope: { type: 'chat', chat_id: this.#turn.chat } }));
+  }
+
+  async #ownName(): Promise<string> {
+    this.#username ??= (await this.#call((api) => api.getMe())).username.toLowerCase();
+    return this.#username;
+  }
+
+  #call<T>(call: (api: Api) => Promise<T>, timeout = ANSWER_WITHIN): Promise<T> {
+    const { current, settings } = this.#turn;
+    return callTelegram(settings, { clock: current().clock, timeout, signal: this.#stop.signal }, call);
+  }
+
+  #beside(work: Promise<unknown>): void {
+    const errand = work
+      .catch((error: unknown) => this.#turn.current().log({ level: 'debug', msg: classify(error).message }))
+      .finally(() => this.#errands.delete(errand));
+    this.#errands.add(errand);
+  }
+}

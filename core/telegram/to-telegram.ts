@@ -1,0 +1,77 @@
+import { type Api, InputFile } from 'grammy/web';
+import { SECOND } from '../io/clock.ts';
+import { classify } from '../io/failure.ts';
+import { MB } from '../io/size.ts';
+import type { Notice } from '../store/records/outbox.ts';
+import { StoreUnreachable } from '../store/store.ts';
+import { callTelegram, type TelegramSettings } from './api.ts';
+import { keyboardOf } from './buttons.ts';
+import { ANSWER_WITHIN, type Part } from './destination.ts';
+import { textParts, withoutMiddle } from './parts.ts';
+
+const LONGEST_MESSAGE = 4096;
+
+/** The images come first, so that all there is to see is above the buttons. With no `parse_mode`, nothing is markup. */
+export function telegramParts(settings: TelegramSettings, chat: number, notice: Omit<Notice, 'key'>): Part[] {
+  const { domain, images = [], buttons = [], asks } = notice;
+  const markup = asks ? ({ force_reply: true, input_field_placeholder: asks } as const) : keyboardOf(buttons);
+  const texts = textParts(notice, LONGEST_MESSAGE).map(({ text, heading }, index, all): Part => {
+    const isLast = index === all.length - 1;
+    const options: Parameters<Api['sendMessage']>[2] = {
+      entities: heading > 0 && heading < text.length ? [{ type: 'bold', offset: 0, length: heading }] : undefined,
+      link_preview_options: { is_disabled: true },
+      disable_notification: !isLast,
+      reply_markup: isLast ? markup : undefined,
+    };
+    // A stop does not cancel it: a message that arrived unrecorded would be sent again.
+    return ({ clock }) =>
+      callTelegram(settings, { clock, timeout: ANSWER_WITHIN }, (api) => api.sendMessage(chat, text, options));
+  });
+  return [...(domain ? images.map((image) => imagePart(settings, chat, domain, image)) : []), ...texts];
+}
+
+const LARGEST_PHOTO = 10 * MB;
+const LARGEST_DOCUMENT = 50 * MB;
+
+/** As a photo, or else as a file, or else a line that says why not. No image holds up its draft. */
+function imagePart(
+  settings: TelegramSettings,
+  chat: number,
+  domain: string,
+  image: { name: string; hash: string },
+): Part {
+  return async ({ clock, signal, store, failures = 0 }) => {
+    const name = withoutMiddle(image.name, 200, 50).replace(/[\p{Cc}\p{Surrogate}]/gu, '');
+    const options = { caption: name, disable_notification: true };
+    const bytes = await store
+      ?.artifacts(domain)
+      .get(image.hash)
+      .catch((error: unknown) => {
+        if (error instanceof StoreUnreachable) throw error;
+      });
+    let why = bytes ? 'It is too large for Telegram.' : 'It is missing from the state.';
+    // A slow line gets longer with each try, so that a large image goes through in the end.
+    const timeout = ANSWER_WITHIN + Math.ceil((bytes?.length ?? 0) / MB) * SECOND * 2 ** Math.min(failures, 4);
+    for (const method of bytes ? methodsFor(name, bytes.length) : []) {
+      try {
+        const file = new InputFile(bytes ?? new Uint8Array(), name.replace(/[^\w.-]/g, '_'));
+        return await callTelegram<unknown>(settings, { clock, timeout, signal }, (api) =>
+          api[method](chat, file, options),
+        );
+      } catch (error) {
+        const failure = classify(error);
+        if (failure.class !== 'rejected') throw failure;
+        why = failure.message;
+        await clock.sleep(SECOND, signal);
+      }
+    }
+    return callTelegram(settings, { clock, timeout: ANSWER_WITHIN }, (api) =>
+      api.sendMessage(chat, `The image ${name} cannot be shown here. ${why}`, { disable_notification: true }),
+    );
+  };
+}
+
+function methodsFor(name: string, size: number): ('sendPhoto' | 'sendDocument')[] {
+  if (size > LARGEST_DOCUMENT) return [];
+  return size <= LARGEST_PHOTO && /\.(png|jpe?g|webp)$/i.test(name) ? ['sendPhoto', 'sendDocument'] : ['sendDocument'];
+}
