@@ -28,7 +28,8 @@ export function describePosts(posts: PostReport[]): string {
   return table(undefined, rows);
 }
 
-export function paintOutcome(outcome: Outcome): string {
+export function paintOutcome(outcome: Outcome | 'done'): string {
+  if (outcome === 'done') return paint('green', outcome);
   if (needsAttention(outcome)) return paint('red', outcome);
   return paint(outcome === 'published' || outcome === 'previewed' ? 'green' : 'yellow', outcome);
 }
@@ -64,7 +65,8 @@ function nextCommand({ id, outcome, posts, next_at }: RunReport): string | undef
   return post('unknown') && !next_at ? `resolve ${post('unknown')} --help` : undefined;
 }
 
-function whereIs(url: string): string {
+/** A file's path, from here if it is below here, and any other address as it is. */
+export function whereIs(url: string): string {
   if (!url.startsWith('file:')) return url;
   const path = relative(process.cwd(), fileURLToPath(url));
   return path.startsWith('..') ? fileURLToPath(url) : path;

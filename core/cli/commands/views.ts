@@ -1,3 +1,115 @@
-import type { Command } from '../command.ts';
+import { z } from 'zod';
+import { addDays, localDay } from '../../io/calendar.ts';
+import { UsageError } from '../../io/failure.ts';
+import { POST_STATES } from '../../store/records/posts.ts';
+import { command } from '../command.ts';
 
-export const viewCommands: Command[] = [];
+const domain = z.string().optional();
+const count = (fallback: number) =>
+  z.coerce.number<string>('expected a whole number').int().positive().default(fallback);
+const lists = () => import('../../operator/views/lists.ts');
+const texts = () => import('../view-text.ts');
+
+const runs = command({
+  usage: 'runs [domain]',
+  summary: 'list runs, newest first',
+  example: 'runs blog --last 5',
+  options: { '--last <n>': 'how many (default: 20)' },
+  input: z.object({ domain, last: count(20) }),
+  async run(selection, session) {
+    const workspace = await session.view();
+    const runs = await (await lists()).listRuns(workspace, selection);
+    return { json: { runs }, text: (await texts()).runsTable(runs, workspace.timezone) };
+  },
+});
+
+const posts = command({
+  usage: 'posts [domain]',
+  summary: 'list posts, newest first',
+  example: 'posts blog --state published',
+  options: { '--last <n>': 'how many (default: 50)', '--state <state>': 'only those in this state' },
+  input: z.object({ domain, last: count(50), state: z.enum(POST_STATES).optional() }),
+  async run({ state, ...selection }, session) {
+    const workspace = await session.view();
+    const posts = await (await lists()).listPosts(workspace, selection, state);
+    return { json: { posts }, text: (await texts()).postsTable(posts, workspace.timezone) };
+  },
+});
+
+const cost = command({
+  usage: 'cost [domain]',
+  summary: 'show model spend by domain, role and model, and for each published post',
+  example: 'cost --since 2026-01-01',
+  options: { '--since <day>': 'the first day to count (default: the last 30 days)' },
+  input: z.object({ domain, since: z.iso.date('expected a day such as 2026-01-01').optional() }),
+  async run({ domain, since }, session) {
+    const { costsOf } = await import('../../operator/views/cost.ts');
+    const workspace = await session.view();
+    const costs = await costsOf(
+      workspace,
+      since ?? addDays(localDay(workspace.clock.now(), workspace.timezone), -29),
+      domain,
+    );
+    return { json: costs, text: (await texts()).costTables(costs) };
+  },
+});
+
+const trace = command({
+  usage: 'trace <id>',
+  summary: "show a run's timeline, or the evidence behind each claim of a post",
+  example: 'trace r-3n8w5c1d --prompt draft',
+  options: {
+    '--prompt <call>': "print what a model was asked, by the call's number or step",
+    '--reply <call>': 'print what it answered',
+  },
+  input: z.object({ id: z.string(), prompt: z.string().optional(), reply: z.string().optional() }),
+  async run({ id, prompt, reply }, session) {
+    const [{ tracePost, traceRun, readCall }, { kindOfId }, { describePostTrace, describeRunTrace }] =
+      await Promise.all([
+        import('../../operator/views/trace.ts'),
+        import('../../operator/find.ts'),
+        import('../trace-text.ts'),
+      ]);
+    const workspace = await session.view();
+    if (kindOfId(id) === 'proposal') throw new UsageError(`${id} is a proposal. See it with: harness-ops proposals`);
+    const post = kindOfId(id) === 'post' ? await tracePost(workspace, id) : undefined;
+    if (post && !prompt && !reply) return { json: post, text: describePostTrace(post, workspace.timezone) };
+    const traced = await traceRun(workspace, post?.post.run ?? id);
+    if (!prompt && !reply) return { json: traced, text: describeRunTrace(traced, workspace.timezone) };
+    const json = {
+      prompt: prompt && (await readCall(workspace, traced, prompt, 'prompt')),
+      reply: reply && (await readCall(workspace, traced, reply, 'reply')),
+    };
+    return { json, text: [json.prompt, json.reply].filter(Boolean).join('\n---\n\n') };
+  },
+});
+
+const rules = command({
+  usage: 'rules <domain>',
+  summary: "show each rule's value and streak",
+  example: 'rules blog',
+  input: z.object({ domain: z.string() }),
+  async run({ domain }, session) {
+    const { rulesOf } = await import('../../operator/views/rules.ts');
+    const rules = await rulesOf(await session.view(), await session.domain(domain));
+    return { json: { rules }, text: (await texts()).rulesTable(rules) };
+  },
+});
+
+const explain = command({
+  usage: 'explain [domain]',
+  summary: 'print the harness as it is really set up, in a form that diff can compare',
+  example: 'explain blog',
+  input: z.object({ domain }),
+  async run({ domain }, session) {
+    const { explain } = await import('../../operator/views/explain.ts');
+    const workspace = await session.view();
+    const domains = [];
+    for (const name of await (await lists()).namesOf(workspace, domain)) {
+      domains.push({ name, sections: await explain(workspace, await session.domain(name)) });
+    }
+    return { json: { domains }, text: (await texts()).explanation(domains) };
+  },
+});
+
+export const viewCommands = [runs, posts, cost, trace, rules, explain];

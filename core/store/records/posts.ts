@@ -58,19 +58,21 @@ interface Delivery {
   liveAt?: number;
 }
 
-export type PostState =
-  | 'blocked'
-  | 'awaiting-approval'
-  | 'scheduled'
-  | 'waiting'
-  | 'publishing'
-  | 'unknown'
-  | 'submitted'
-  | 'published'
-  | 'failed'
-  | 'rejected'
-  | 'expired'
-  | 'unpublished';
+export const POST_STATES = [
+  'blocked',
+  'awaiting-approval',
+  'scheduled',
+  'waiting',
+  'publishing',
+  'unknown',
+  'submitted',
+  'published',
+  'failed',
+  'rejected',
+  'expired',
+  'unpublished',
+] as const;
+export type PostState = (typeof POST_STATES)[number];
 
 /** Derived, never stored. What the channel has or may have comes first: no decision here can take that back. */
 export function postState(post: Post, draft: Draft): PostState {
