@@ -1,3 +1,4 @@
+import { REDACTED } from '../io/secrets.ts';
 import { checkBannedPhrases } from './checks/banned.ts';
 import { checkChatter } from './checks/chatter.ts';
 import { checkCitations } from './checks/citations.ts';
@@ -12,12 +13,12 @@ import { checkNumbers } from './checks/numbers.ts';
 import type { Check } from './checks/outcome.ts';
 import { checkPlaceholders } from './checks/placeholders.ts';
 import { checkQuotations } from './checks/quotations.ts';
-import { secretFindings, withoutSecrets } from './checks/secrets.ts';
 import { readSubject } from './checks/subject.ts';
 import { checkTimes } from './checks/times.ts';
 import { checkVersions } from './checks/versions.ts';
 import { checkWeekdays } from './checks/weekdays.ts';
 import type { Claim, Finding } from './finding.ts';
+import { type Secret, secretsIn } from './text/secrets.ts';
 import { inOrder, mask } from './text/span.ts';
 
 /** An item of evidence. Its title, address and date count as part of it. */
@@ -75,10 +76,11 @@ export function checkText(
   evidence: readonly CheckEvidence[],
   options: CheckOptions = {},
 ): { findings: Finding[]; claims: Claim[] } {
-  const findings = secretFindings(text);
+  const secrets = secretsIn(text);
+  const findings = secrets.map(secretFinding);
   const claims: Claim[] = [];
   // No other check sees a secret, so none can repeat it.
-  const source = mask(text, findings, '•');
+  const source = mask(text, secrets, '•');
   const subject = readSubject(source, evidence, options);
 
   for (const [kind, check] of CHECKS) {
@@ -86,16 +88,21 @@ export function checkText(
       const { start, end } = outcome.inSource ? outcome.span : subject.page.locate(outcome.span);
       const place = { kind, start, end, text: source.slice(start, end) };
       if (outcome.verdict === 'backed') {
-        claims.push({ ...place, evidence: outcome.evidence, quote: withoutSecrets(outcome.quote) });
+        claims.push({ ...place, evidence: outcome.evidence, quote: outcome.quote });
       } else {
         const blocks = outcome.verdict === 'forbidden' || (outcome.verdict === 'ungrounded' && !options.vouched);
         findings.push({
           severity: blocks ? 'CRITICAL' : 'WARNING',
           ...place,
-          message: withoutSecrets(outcome.message),
+          message: outcome.message,
         });
       }
     }
   }
   return { findings: inOrder(findings), claims: inOrder(claims) };
+}
+
+function secretFinding({ start, end, what }: Secret): Finding {
+  const message = `This is ${what}. Remove it, and the words that need it. If it is real, replace it at its source.`;
+  return { severity: 'CRITICAL', kind: 'secret', start, end, text: REDACTED, message };
 }

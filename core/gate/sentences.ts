@@ -14,9 +14,10 @@ export interface Sentence extends Span {
 export function splitSentences(text: string, options: { language?: string; bodyStart?: number } = {}): Sentence[] {
   const page = readPage(text, options.bodyStart);
   return page.blocks.flatMap((block) => {
-    const starts = divide(page, block).map((span) => openingOf(page, span));
+    const isFramed = block.kind === 'row' || block.kind === 'code';
+    const starts = divide(page, block).map((span) => (isFramed ? block.origin.start : openingOf(page, span)));
     return starts.map((start, index) => {
-      const words = text.slice(start, starts[index + 1] ?? block.sourceEnd).trimEnd();
+      const words = text.slice(start, starts[index + 1] ?? block.origin.end).trimEnd();
       return { start, end: start + words.length, text: words };
     });
   });

@@ -2,7 +2,9 @@ import type { CheckEvidence } from './check.ts';
 import type { Claim, Finding } from './finding.ts';
 import type { Sentence } from './sentences.ts';
 import { excerpt, foldWidth, wording } from './text/fold.ts';
-import { FIRST_PERSON_EVENTS } from './vocabulary/first-person.ts';
+import { primaryOf } from './text/language.ts';
+import { blankQuotations } from './text/quoted.ts';
+import { FIRST_PERSON_EVENTS, LOOKING_BACK } from './vocabulary/first-person.ts';
 
 export interface Verdict {
   sentence: string;
@@ -21,7 +23,6 @@ export interface Judgement {
 
 type Item = CheckEvidence & { own: boolean };
 
-const QUOTED = /"[^"]{0,600}"|“[^“”]{0,600}”|«[^«»]{0,600}»|「[^「」]{0,600}」/g;
 const FIRST_PERSON =
   'This tells of something that the writer did or saw, and nothing that the operator wrote says so. ' +
   'Remove it, or say whose experience it was.';
@@ -90,13 +91,13 @@ function objection({ verdict, evidence, quote, reason }: Verdict): string {
 
 /** Someone else's "I", in quotation marks, is not the writer's. */
 function tellsOwnEvent(sentence: string, language: string): boolean {
-  const words = foldWidth(sentence)
-    .replace(QUOTED, '""')
+  const words = blankQuotations(foldWidth(sentence))
     .replace(/\[E\d[E\d, ]{0,400}\]|[*_]/g, '')
     .replace(/\s+/g, ' ')
     .trim()
-    .toLowerCase();
-  const primary = language.toLowerCase().split('-')[0];
+    .toLowerCase()
+    .replace(LOOKING_BACK, '');
+  const primary = primaryOf(language);
   return Object.entries(FIRST_PERSON_EVENTS).some(
     ([tag, patterns]) => tag === primary && patterns.some((pattern) => pattern.test(words)),
   );

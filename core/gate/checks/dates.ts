@@ -1,13 +1,16 @@
 import type { Item, Passage } from '../evidence/item.ts';
 import { Lookup } from '../evidence/lookup.ts';
-import { inOrder, type Span, spansIn } from '../text/span.ts';
+import { inOrder, matchAt, type Span, spansIn } from '../text/span.ts';
+import { stemOf } from '../text/words.ts';
 import type { DateMention, Day } from '../values/dates.ts';
-import { isYear } from '../values/figures.ts';
 import type { Reading } from '../values/reading.ts';
+import { couldBeYear, isYear } from '../values/years.ts';
 import { absence } from './absence.ts';
-import { backed, type Outcome, ungrounded } from './outcome.ts';
+import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject } from './subject.ts';
 
+const DECADE = /'?s\b|代/y;
+const QUARTERS = [1, 2, 3, 4].map((quarter) => keyOf({ quarter }));
 const ANY = -1;
 /** Stands for the year of a date that gives none. */
 const NO_YEAR = 1;
@@ -29,48 +32,53 @@ export function* checkDates(subject: Subject): Iterable<Outcome> {
   };
   const todays = today ? keysOf(today) : [];
 
-  const dates = datesIn(draft);
+  const dates = datesIn(draft).map((date) => widened(draft, date));
   for (const paragraph of subject.paragraphs) {
     for (const date of spansIn(dates, paragraph)) {
       const passage = locate(date, paragraph.scope);
       if (passage) yield backed(date, passage);
       else if (date.until || !date.readings.some((day) => todays.includes(keyOf(day)))) {
-        const { year, month, day } = date.readings[0] ?? {};
+        const { year, quarter, month, day } = date.readings[0] ?? {};
         const likes = [{ month, day }, { year, month }, { month }, { year }].map(keyOf);
         const nearest = calendar.find([...likes, ANY], paragraph.scope);
         const elsewhere = locate(date, outOfScope(subject, paragraph));
-        yield ungrounded(date, absence(subject, paragraph, date, { elsewhere, nearest }));
+        // "This quarter" in the evidence has a number that its writer had no need to give.
+        const isUnnumbered =
+          quarter && !year && !calendar.find(QUARTERS, paragraph.scope) && paragraph.scope.some(speaksOfQuarter);
+        yield (isUnnumbered ? doubtful : ungrounded)(date, absence(subject, paragraph, date, { elsewhere, nearest }));
       }
     }
   }
 }
 
-/** The dates of a text, with the years that stand alone. "The 1990s" is any of ten. */
+/** The dates of a text, with the years that stand alone. */
 function datesIn(reading: Reading): DateMention[] {
   const years = reading.values.figures
     .filter((figure) => isYear(reading, figure))
-    .map(({ start, end, amounts }) => {
-      const length = /^(?:'?s\b|代)/.test(reading.lower.slice(end, end + 3)) ? 10 : 1;
-      return {
-        start,
-        end,
-        readings: Array.from({ length }, (_, later) => ({ year: (amounts[0]?.value ?? 0) + later })),
-      };
-    });
+    .map(({ start, end, amounts }) => ({ start, end, readings: [{ year: amounts[0]?.value }] }));
   return inOrder([...reading.values.dates, ...years]);
+}
+
+function speaksOfQuarter(item: Item): boolean {
+  return ['quarter', 'trimestre'].some((word) => item.placesOf(stemOf(word)).length > 0);
+}
+
+/** Any of its ten years bears out "the 1990s". */
+function widened({ lower }: Reading, date: DateMention): DateMention {
+  const first = date.readings[0]?.year;
+  if (first === undefined || !matchAt(DECADE, lower, date.end)) return date;
+  return { ...date, readings: Array.from({ length: 10 }, (_, later) => ({ year: first + later })) };
 }
 
 function* entriesOf(item: Item): Iterable<[number, Span]> {
   for (const date of datesIn(item)) {
     yield [ANY, date];
-    for (const day of date.until
-      ? [...date.readings, date.until]
-      : date.readings.slice(0, date.readings.length === 10 ? 1 : undefined))
+    for (const day of date.until ? [...date.readings, date.until] : date.readings)
       for (const key of keysOf({ ...day, year: day.year ?? NO_YEAR })) yield [key, date];
   }
   // What reads as a year in the draft may be a plain number here: 2,048, 二千十八, FY2024.
   for (const figure of item.values.figures)
-    for (const { value } of figure.amounts) if (value >= 1500 && value <= 2100) yield [keyOf({ year: value }), figure];
+    for (const { value } of figure.amounts) if (couldBeYear(value)) yield [keyOf({ year: value }), figure];
 }
 
 /** All that a date bears out: 2024-03-05 also bears out "March 5", "Q1 2024" and "2024". */

@@ -1,42 +1,33 @@
 import { detectLanguage, primaryOf } from '../text/language.ts';
+import { blankQuotations } from '../text/quoted.ts';
 import { mask } from '../text/span.ts';
 import { doubtful, forbidden, type Outcome } from './outcome.ts';
-import type { Paragraph, Subject } from './subject.ts';
+import type { Subject } from './subject.ts';
 
-const QUOTED = /"[^"\n]{0,600}"|“[^“”]{0,600}”|«[^«»]{0,600}»|「[^「」]{0,600}」/g;
 /** The languages that can be told from their neighbours. Any other could pass for one of them. */
 const RECOGNISED = new Set(['en', 'pt', 'es', 'ja', 'fr', 'de', 'it', 'ko', 'th']);
 
-/** A draft mostly in another language blocks. A stray paragraph is pointed out. Quotations, code and link text do not count. */
-export function* checkLanguage({ page, draft, paragraphs, options }: Subject): Iterable<Outcome> {
-  const wanted = primaryOf(options.language ?? '');
-  if (wanted === '') return;
-  const labels = page.links.flatMap(({ label }) => label ?? []);
-  const own = mask(draft.text, [...page.literals, ...labels]).replace(QUOTED, (quoted) => ' '.repeat(quoted.length));
-  const textOf = ({ start, end }: Paragraph) => own.slice(start, end).trim();
-  const isWrong = (text: string) => {
-    const guess = detectLanguage(text);
-    // English is what a model falls back to, and is mistaken for no other language.
-    const canTell = RECOGNISED.has(wanted) || guess?.language === 'en';
-    return guess?.sure && canTell && guess.language !== wanted ? guess.language : undefined;
-  };
+/** A draft mostly in another language blocks, and a stray paragraph warns. Quotations, code and link text do not count. */
+export function* checkLanguage({ page, draft, paragraphs, options: { language } }: Subject): Iterable<Outcome> {
+  if (!language) return;
+  const own = blankQuotations(mask(draft.text, [...page.literals, ...page.links.flatMap(({ label }) => label ?? [])]));
+  const written = paragraphs
+    .filter(({ kind }) => kind !== 'quotation')
+    .map(({ start, end }) => ({ start, end, text: own.slice(start, end).trim() }));
+  const strays = written.filter(({ text }) => otherLanguage(text, language));
+  const textOf = (some: typeof written) => some.map(({ text }) => text).join('\n');
 
-  const written = paragraphs.filter(({ kind }) => kind !== 'quotation');
-  const strays = written.filter((paragraph) => isWrong(textOf(paragraph)));
-  const length = (some: Paragraph[]) => some.reduce((sum, paragraph) => sum + textOf(paragraph).length, 0);
-  const overall = isWrong(written.map(textOf).join('\n'));
-  const [first] = strays.length > 0 ? strays : written;
-  if (
-    first &&
-    (strays.length > 0
-      ? length(strays) > length(written) / 2 ||
-        (overall && written.length > strays.length && wanted !== 'ja' && length(strays) > length(written) / 4)
-      : overall)
-  ) {
-    const found = isWrong(textOf(first)) ?? overall;
-    yield forbidden(
-      first,
-      `The draft must be in "${options.language}", but reads as "${found}". Write all of it in "${options.language}".`,
-    );
-  } else for (const stray of strays) yield doubtful(stray, `This paragraph does not read as "${options.language}".`);
+  // Paragraphs that are each too short to tell may still tell together.
+  const suspects = textOf(strays).length > textOf(written).length / 2 ? strays : written;
+  const found = otherLanguage(textOf(suspects), language);
+  const first = strays[0] ?? written[0];
+  if (found && first) yield forbidden(first, `The draft reads as "${found}". Write all of it in "${language}".`);
+  else for (const stray of strays) yield doubtful(stray, `This paragraph does not read as "${language}".`);
+}
+
+function otherLanguage(text: string, wanted: string): string | undefined {
+  const guess = detectLanguage(text);
+  if (!guess?.sure || guess.language === primaryOf(wanted)) return undefined;
+  // English is what a model falls back to, and no other language is mistaken for it.
+  return guess.language === 'en' || RECOGNISED.has(primaryOf(wanted)) ? guess.language : undefined;
 }

@@ -37,7 +37,15 @@ export function* checkNames(subject: Subject): Iterable<Outcome> {
           ? doubtful
           : ungrounded;
         yield report(name, `The name ${shown(subject, missing[0])} is not in the evidence. ${advice}`);
-      } else if (passages[0]) yield backed(name, passages[0]);
+      } else if (passages[0]) {
+        const other = recombined(subject, words, forms);
+        yield other
+          ? ungrounded(
+              name,
+              `The evidence has the words of ${shown(subject, name)}, but not as one name. ${says(other)}`,
+            )
+          : backed(name, passages[0]);
+      }
     }
   }
 }
@@ -60,6 +68,20 @@ function exemptions({ draft, options }: Subject): (word: Word) => boolean {
 /** "Italian food" and "our Onboarding" have capitals, but name nobody. Beside a known name, any word renames it. */
 function mayBeOrdinary({ plain }: Word, { words }: Name, isBesideKnown: boolean): boolean {
   return (NATIONALITIES.has(plain) && words.length === 1) || (ORDINARY_ENDING.test(plain) && !isBesideKnown);
+}
+
+/** "Ada Byron", where the evidence has a Byron, but its Ada always goes on as "Ada Lovelace". Returns that place. */
+function recombined({ draft, evidence }: Subject, words: Word[], forms: Lookup<string>): Passage | undefined {
+  for (const [index, word] of words.entries()) {
+    const next = words[index + 1];
+    if (!next || draft.text.slice(word.end, next.start) !== ' ') continue;
+    const pair = `${word.plain} ${next.plain}`;
+    if (forms.find([`pair ${pair}`, `pair ${pair}s`, `pair ${pair.replace(/s$/, '')}`, `last ${word.plain}`], evidence))
+      continue;
+    const other = forms.find([`inner ${word.plain}`], evidence);
+    if (other && !evidence.some(({ lower }) => lower.includes(pair))) return other;
+  }
+  return undefined;
 }
 
 function lookalike({ plain }: Word, forms: Lookup<string>, evidence: readonly Item[]): Passage | undefined {

@@ -1,9 +1,9 @@
 import { type Mention, mentionsAbout } from '../evidence/mentions.ts';
 import { spanAt, spansIn } from '../text/span.ts';
-import { isYear } from '../values/figures.ts';
 import { isVersion } from '../values/versions.ts';
+import { isYear } from '../values/years.ts';
 import { absence } from './absence.ts';
-import { closestRival, misattachment } from './numbers/attachment.ts';
+import { closestRival, contradicts, misattachment } from './numbers/attachment.ts';
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
@@ -39,12 +39,13 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   if (worked) return { span: figure, verdict: 'backed', ...worked };
 
   const rival = closestRival(said, mentionsAbout(said.context, paragraph.scope));
-  const isFirm = standing === 'claim' || rival?.countsTheSame;
+  const isCountedOtherwise = rival !== undefined && contradicts(said, rival);
+  const isFirm = standing === 'claim' || isCountedOtherwise;
   if (!isFirm && standing === 'manner-of-speaking') return undefined;
   const report = isFirm ? ungrounded : doubtful;
   if (wrongThing)
     return report(figure, `${shown(subject, figure)} belongs to something else in the evidence. ${wrongThing}`);
-  if (objection && !rival?.countsTheSame) return report(figure, `${shown(subject, figure)} ${objection}`);
+  if (objection && !isCountedOtherwise) return report(figure, `${shown(subject, figure)} ${objection}`);
   const [elsewhere] = supportFor(said, outOfScope(subject, paragraph)).matches;
   const at = (mention: Mention | undefined) => mention && passageOf(mention);
   return report(

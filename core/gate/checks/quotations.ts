@@ -1,5 +1,6 @@
 import type { Item, Passage } from '../evidence/item.ts';
 import { wording } from '../text/fold.ts';
+import { QUOTED } from '../text/quoted.ts';
 import { mask, type Span, spansIn } from '../text/span.ts';
 import { stemOf, WORD } from '../text/words.ts';
 import { JAPANESE_SAYING, SAYING } from '../vocabulary/phrases.ts';
@@ -13,13 +14,13 @@ interface Quotation extends Span {
   attributed: boolean;
 }
 
-const MARKED =
-  /(?<![\w"])"(?=\S)[^"]{1,1200}"|“[^“”]{1,1200}”|«[^«»]{1,1200}»|„[^„“]{1,1200}“|「[^「」]{1,600}」|(?<![^\s(])'(?=\w)(?:[^']|\b'\b){1,400}'(?!\w)/g;
 const SAYS = new RegExp(`(?<![a-z])${anyOf(SAYING)}(?![a-z])`);
-/** What an editor leaves out or puts in. */
-const ELISION = /\[[^[\]]{0,40}\]|\(?(?:\.{3}|…+|中略)\)?/;
+/** What an editor leaves out or puts in, and the end of a sentence, after which the source may have a "she said". */
+const ELISION = /\[[^[\]]{0,40}\]|\(?(?:\.{3}|…+|中略)\)?|[.!?] (?=[A-Z])/;
+/** With no speaker, these need not be speech: a reader's question, a Title Of Something, a phrase in Japanese brackets. */
+const NO_SPEECH = /\?$|^[A-Z]\S*(?: (?:[A-Z\d]\S*|[a-z]{1,3}))+$|[\u3040-\u30ff]/;
 /** Fewer words than this are a term in scare quotes, not a quotation. */
-const SHORTEST = { attributed: 2, unattributed: 5 };
+const SHORTEST = { attributed: 3, unattributed: 5 };
 
 /** A quotation must be in the evidence word for word. A translated one cannot be, and is left to the Reviewer. */
 export function* checkQuotations(subject: Subject): Iterable<Outcome> {
@@ -32,7 +33,7 @@ export function* checkQuotations(subject: Subject): Iterable<Outcome> {
 function* judge(subject: Subject, paragraph: Paragraph, quotation: Quotation): Iterable<Outcome> {
   const words = subject.draft.text.slice(quotation.start, quotation.end).trim();
   const lower = subject.draft.lower.slice(quotation.start, quotation.end);
-  const length = lower.match(/[a-z\d']+|[\u3040-\u9fff]{1,4}/g)?.length ?? 0;
+  const length = lower.match(/[a-z\d']+|[\u3040-\u9fff]{1,3}/g)?.length ?? 0;
   if (length < SHORTEST[quotation.attributed ? 'attributed' : 'unattributed']) return;
 
   const parts = words.split(ELISION).map(bare);
@@ -45,8 +46,8 @@ function* judge(subject: Subject, paragraph: Paragraph, quotation: Quotation): I
     elsewhere: nearestPassage(lower, outOfScope(subject, paragraph).filter(holds)),
     nearest: nearestPassage(lower, paragraph.scope),
   };
-  // With no speaker, a block quotation may be the writer's own aside, and a question one that a reader might ask.
-  const isOwn = !quotation.attributed && (quotation.start === paragraph.start || words.endsWith('?'));
+  // A block quotation with no speaker may be the writer's own aside.
+  const isOwn = !quotation.attributed && (quotation.start === paragraph.start || NO_SPEECH.test(words));
   const message = `${absence(subject, paragraph, quotation, leads)} A quotation must be word for word.`;
   yield (isOwn ? doubtful : ungrounded)(quotation, message);
 }
@@ -58,7 +59,7 @@ function quotationsIn(
   previous: Paragraph | undefined,
 ): Quotation[] {
   const { lower } = draft;
-  const marked = Array.from(prose.slice(paragraph.start, paragraph.end).matchAll(MARKED), (match) => {
+  const marked = Array.from(prose.slice(paragraph.start, paragraph.end).matchAll(QUOTED), (match) => {
     const start = paragraph.start + match.index + 1;
     const end = start + match[0].length - 2;
     const before = lower

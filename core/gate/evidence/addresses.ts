@@ -1,6 +1,12 @@
 import { addressesIn } from '../text/addresses.ts';
 import type { Item } from './item.ts';
 
+export interface KnownPage {
+  item: Item;
+  address: string;
+  host: string;
+}
+
 const TRACKING = /^(?:utm_\w+|fbclid|gclid)$/;
 
 export function parseAddress(address: string): URL | undefined {
@@ -17,13 +23,13 @@ export function pageKey(url: URL): string {
 }
 
 /** The pages that the evidence names, by key. */
-export function pagesIn(evidence: readonly Item[]): Map<string, { item: Item; address: string }> {
-  const pages = new Map<string, { item: Item; address: string }>();
+export function pagesIn(evidence: readonly Item[]): Map<string, KnownPage> {
+  const pages = new Map<string, KnownPage>();
   for (const item of evidence.toReversed()) {
     const written = addressesIn(item.original).map(({ url }) => url.replaceAll('&amp;', '&'));
     for (const address of item.url ? [...written, item.url] : written) {
       const url = parseAddress(address);
-      if (url) pages.set(pageKey(url), { item, address });
+      if (url) pages.set(pageKey(url), { item, address, host: url.host });
     }
   }
   return pages;

@@ -27,7 +27,8 @@ export function agreement(said: Amount, bound: Bound | undefined, known: Amount)
     return gap < Math.min(looseness(said), value * (LOOSEST_BOUND - 1)) ? 'bounded' : undefined;
   if ((bound === 'under' || bound === 'at-most') && gap < 0)
     return -gap < Math.min(looseness(said), value * HEDGED_ROUNDING) ? 'bounded' : undefined;
-  if (bound === 'over' || bound === 'under' || (bound === 'nearly' && gap > 0)) return undefined;
+  if (bound === 'over' || bound === 'under' || (bound === 'nearly' && gap > 0) || (bound === 'at-least' && gap < 0))
+    return undefined;
 
   const isHedged = bound === 'about' || bound === 'nearly';
   // 1,200 may stand for 1,234, but a plain 50 is fifty.

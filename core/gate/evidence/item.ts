@@ -1,7 +1,8 @@
 import type { CheckEvidence } from '../check.ts';
 import { excerpt, foldCase, foldWidth, INVISIBLE, wording } from '../text/fold.ts';
 import { detectLanguage } from '../text/language.ts';
-import { countBefore, type Span } from '../text/span.ts';
+import { secretsIn } from '../text/secrets.ts';
+import { countBefore, mask, type Span } from '../text/span.ts';
 import { stemOf, WORD } from '../text/words.ts';
 import { sentenceAround } from '../values/context.ts';
 import type { Figure } from '../values/figures.ts';
@@ -13,6 +14,9 @@ import { sizesOf } from './agreement.ts';
 export interface Passage extends Span {
   item: Item;
 }
+
+const LEAD_IN = 100;
+const LONGEST_SECRET = 250;
 
 /** An item of evidence, with indexes that are built when first needed so that no claim costs a pass over the text. */
 export class Item extends Reading {
@@ -60,11 +64,15 @@ export class Item extends Reading {
     return this.#byStem.get(stem) ?? [];
   }
 
-  /** The sentence around `span`, in its author's spelling. */
+  /** The sentence around `span`, in its author's spelling and without any secret. */
   quote(span: Span): string {
-    const { start, end } = sentenceAround(this.text, span);
-    const from = span.start - start > 100 ? Math.max(start, this.text.indexOf(' ', span.start - 100) + 1) : start;
-    return excerpt(this.original.slice(from > span.start ? span.start - 100 : from, end), 220);
+    const sentence = sentenceAround(this.text, span);
+    const cut = this.text.slice(Math.max(0, span.start - LEAD_IN), span.start).indexOf(' ');
+    const start = span.start - sentence.start > LEAD_IN ? span.start - LEAD_IN + cut + 1 : sentence.start;
+    // A secret is only recognised whole, so it is looked for beyond both ends.
+    const offset = Math.max(0, start - LONGEST_SECRET);
+    const around = this.original.slice(offset, sentence.end + LONGEST_SECRET);
+    return excerpt(mask(around, secretsIn(around), '•').slice(start - offset, sentence.end - offset), 220);
   }
 }
 

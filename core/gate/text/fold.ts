@@ -26,12 +26,13 @@ function withoutAccent(letter: string): string {
   return bare;
 }
 
-/** What is left to compare of a quotation when white space, quotation marks, emphasis, case and width are set aside. */
+/** What is left to compare of a quotation when white space, commas, quotation marks, emphasis, case and width are set aside. */
 export function wording(text: string): string {
   return text
     .normalize('NFKC')
     .toLowerCase()
     .replace(INVISIBLE, '')
+    .replace(/,(?!\d)|、/g, '')
     .replace(/[\s"'`´‘’‚“”„«»‹›「」『』*_\\]+/g, '')
     .replace(/[‐-―−]/g, '-');
 }

@@ -8,8 +8,8 @@ import type { Transcript } from './transcript.ts';
 /** A title, a paragraph or the like, as a span of the transcript. It is the scope of a citation. */
 export interface Block extends Span {
   kind: 'title' | 'summary' | 'heading' | 'paragraph' | 'quotation' | 'row' | 'code';
-  /** Where it ends in the source, closing markup included. */
-  sourceEnd: number;
+  /** Where it is in the source, markup included. */
+  origin: Span;
 }
 
 /** A link or an image, as a span of the source. */
@@ -57,7 +57,7 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
       for (const child of children) visit(child, quoted || node.type === 'blockquote');
     };
     const close = (kind: Block['kind']) => {
-      structure.blocks.push({ kind, start, end: transcript.length, sourceEnd: origin.end });
+      structure.blocks.push({ kind, start, end: transcript.length, origin });
       transcript.separate(kind === 'row' ? '\n' : '\n\n');
     };
 

@@ -2,6 +2,7 @@ import { addressesIn, EMAIL } from './addresses.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { type Block, type Structure, transcribeMarkdown } from './markdown.ts';
 import { inOrder, mask, type Span, spanAt, spanOf } from './span.ts';
+import { untangle } from './tangles.ts';
 import { Transcript } from './transcript.ts';
 
 export interface Citation extends Span {
@@ -25,14 +26,15 @@ const CITATION = /[[【〔] ?E\d+(?: ?[,、;] ?E\d+){0,99} ?[\]】〕]/g;
 const PLAIN_PARAGRAPH = /\S(?:[^\n]|\n(?![ \t\r]*\n))*/g;
 
 /** Before `bodyStart` is plain text: the title, the summary and the tags. From there on it is Markdown. */
-export function readPage(source: string, bodyStart = 0): Page {
+export function readPage(text: string, bodyStart = 0): Page {
+  const source = untangle(text);
   const transcript = new Transcript(source);
   // A body that follows a title is published whole, so nothing in it may hide as front matter.
   const frontMatter = bodyStart === 0 ? readFrontMatter(source) : undefined;
   const head = (frontMatter?.shown ?? plainFields(source.slice(0, bodyStart))).map((field): Block => {
     const span = transcript.write(field.value, field);
     transcript.separate('\n\n');
-    return { ...span, kind: field.key === 'title' ? 'title' : 'summary', sourceEnd: transcript.locate(span).end };
+    return { ...span, kind: field.key === 'title' ? 'title' : 'summary', origin: transcript.locate(span) };
   });
   // The parser does not count a byte order mark in its offsets.
   const markdownStart = frontMatter?.end ?? (source[bodyStart] === '\ufeff' ? bodyStart + 1 : bodyStart);

@@ -14,7 +14,7 @@ export interface Context {
   topic: Map<string, number>;
   /** The stems of what it counts, as in "500 active users". */
   counted: string[];
-  /** What its Japanese counter counts. */
+  /** Its Japanese counter. */
   counter?: string;
   bound?: Bound;
   direction?: Direction;
@@ -26,7 +26,7 @@ const REACH = 160;
 const SENTENCE_BREAK = /(?<!\b[A-Z][a-z]?|\bMrs|\bInc)[.!?]["”)]*\s+(?![a-z])|。|\n(?![a-z])/g;
 const CLAUSE_BREAK = /[,;、|(){}]|\b(?:and|but|while|whereas|with|e|y|mas|pero|enquanto|mientras)\b/;
 const PER_WORD = 0.85;
-const PER_BREAK = 0.4;
+const PER_BREAK = 0.3;
 
 const BOUND_BEFORE = new RegExp(`(?<=(?<![a-z<=-])(${anyOf(BOUNDS_BEFORE.keys())}) ?(?:an? |the |o |el |un )?)`, 'y');
 const BOUND_AFTER = new RegExp(
@@ -47,7 +47,7 @@ export function contextOf(reading: Reading, figure: Figure): Context {
     inTable: cell !== undefined,
     topic: cell ? topicOfCell(cell) : topicOf(reading, figure, sentence),
     counted: countedBy(reading, figure),
-    counter: COUNTERS.get(matchAt(COUNTER, lower, figure.end)?.[1] ?? ''),
+    counter: matchAt(COUNTER, lower, figure.end)?.[1],
     bound: boundOf(lower, figure),
     direction: directionOf(lower, figure, sentence),
   };
@@ -85,7 +85,9 @@ function topicOf({ lower, notation, values }: Reading, figure: Figure, sentence:
     let passed: Span = figure;
     for (const { word, at } of side) {
       const between = at < passed.start ? lower.slice(at + word.length, passed.start) : lower.slice(passed.end, at);
-      if (CLAUSE_BREAK.test(between) || (passed !== figure && /\d/.test(between))) weight *= PER_BREAK;
+      // What opens the next clause is the subject of the next figure.
+      if (CLAUSE_BREAK.test(between)) weight *= at > figure.start ? PER_BREAK / 2 : PER_BREAK;
+      if (passed !== figure && /\d/.test(between)) weight *= PER_BREAK;
       const stem = stemOf(word);
       topic.set(stem, Math.max(weight, topic.get(stem) ?? 0));
       weight *= PER_WORD;

@@ -70,11 +70,12 @@ const FORMATS = [
   format(
     `(?<![a-z\\d])(?:q(?:tr ?)?(?<quarter>[1-4])|(?<quarter2>[1-4])[qt]|(?<nth>${anyOf(QUARTERS.keys())})[ -](?:fiscal )?(?:quarter|trimestre))(?![a-z]|\\d{3})(?:\\d\\d)?|第(?<quarter3>[1-4一二三四])四半期`,
   ),
+  format(`\\b(?:fy ?'?|fiscal (?:year )?')(?<year>(?:20)?\\d\\d)\\b`, /fy|fiscal/),
   format(`\\b(?<name>${anyOf(MONTHS.keys())})\\b`),
 ];
 
 const BEFORE_A_MONTH =
-  /(?:\b(?:in|of|since|until|by|from|to|through|last|next|this|early|late|and|em|en|de|desde|ate|hasta|entre|e|y|a) |mid-)$/;
+  /(?:\b(?:in|of|since|until|by|from|to|through|last|next|this|early|late|and|or|em|en|de|desde|ate|hasta|entre|e|y|a) |mid-)$/;
 
 /** Every date in `text`, in order. `lower` is the same text in folded case. A year on its own is read as a figure. */
 export function readDates(text: string, lower: string, notation: Notation): DateMention[] {

@@ -91,16 +91,3 @@ function shareRange(text: string, low: Figure, high: Figure): void {
   // After "5% and", the next number may well be something else.
   bare.amounts = bare === high && /[a-z]/.test(link) ? [...bare.amounts, ...shared] : shared;
 }
-
-/** Four digits in the range of years, with no unit but 年 and nothing that they count. */
-export function isYear({ lower }: { lower: string }, { start, end, form, amounts }: Figure): boolean {
-  const value = amounts[0]?.value ?? 0;
-  if (value < 1500 || value > 2100 || form === 'identifier') return false;
-  const written = lower.slice(start, end);
-  if (/^(?:\d{4}|[〇一二三四五六七八九十百千]+) ?年$/.test(written)) return true;
-  const counts = /^(?: [a-z]{2,20}[^siu]s\b|[\u30a0-\u9fff])/.test(lower.slice(end, end + 24));
-  return (
-    /^\d{4}$/.test(written) &&
-    (!counts || /\b(?:in|the|its|from|since|until|em|en|desde) $/.test(lower.slice(Math.max(0, start - 7), start)))
-  );
-}

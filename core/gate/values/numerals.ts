@@ -28,6 +28,8 @@ const COUNTED = new RegExp(`${anyOf([...COUNTERS.keys(), ...UNITS_AFTER.keys()])
 const HAN = /[\u4e00-\u9fff]/;
 const VULGAR = ' ?([¼½¾⅓⅔⅛])|(?: |-| and )([1-7])/([2348])(?![\\d/])';
 const VULGAR_AFTER = new RegExp(VULGAR, 'y');
+/** "An hour" and "the first year" each last one. */
+const ONE_PERIOD = /(?:an?|first)(?= (?:decade|year|month|week|day|hour|minute)\b)/y;
 const HALF_A = /(?:half an?|mei[oa]|medi[oa]) $/;
 
 const lexicons = new Map<string | undefined, { words: NumberWords; opening: RegExp }>();
@@ -64,6 +66,11 @@ function fromDigits(text: string, start: number, digits: string, notation: Notat
 }
 
 function fromWords(text: string, start: number, word: string, words: NumberWords): Numeral | undefined {
+  if (matchAt(ONE_PERIOD, text, start)) {
+    const isHalf = text.slice(Math.max(0, start - 5), start) === 'half ';
+    const magnitudes = [isHalf ? { value: 0.5, step: 0.1 } : { value: 1, step: 1 }];
+    return { start: isHalf ? start - 5 : start, end: start + word.length, magnitudes, form: 'words', scale: 1 };
+  }
   const rank = words.ordinals.get(word);
   if (rank) {
     if (text.startsWith('-feira', start + word.length)) return undefined;
@@ -109,7 +116,7 @@ function lexiconOf(language: string | undefined) {
   const merged = (part: keyof NumberWords) => new Map(tables.flatMap((table) => [...table[part]]));
   const words = { counts: merged('counts'), scales: merged('scales'), ordinals: merged('ordinals') };
   const spellings = anyOf(Object.values(words).flatMap((table) => [...table.keys()]));
-  const inWords = tables.length > 0 ? spellings : '(?!)';
+  const inWords = tables.length > 0 ? `${ONE_PERIOD.source}|${spellings}` : '(?!)';
   const lexicon = { words, opening: new RegExp(`((?=\\d|(?<![\\w.)])\\.)${DIGITS})|\\b(${inWords})\\b|${KANJI}`, 'g') };
   lexicons.set(language, lexicon);
   return lexicon;

@@ -34,6 +34,10 @@ const TIME_PAST = anyOf(
 const WORD_START = '(?<![\\p{L}-])';
 const WORD_END = '(?![\\p{L}])';
 
+/** A writer's pointers to earlier in the article, which have the grammar of an event. */
+export const LOOKING_BACK =
+  /\bas (?:i|we)(?:'ve| have)? (?:saw|seen|said)\b|\bwe(?:'ve| have) (?:all )?(?:seen|been there)\b|\bcomo (?:ya |já )?(?:he |hemos )?(?:visto|dicho|mencion|coment|expli[cq])\p{L}*/gu;
+
 /** Ways of saying that something happened to the writer. Patterns are matched against lower-case text. */
 export const FIRST_PERSON_EVENTS: Record<'en' | 'pt' | 'es' | 'ja', RegExp[]> = {
   en: [

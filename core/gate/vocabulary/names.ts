@@ -5,7 +5,7 @@ export const COMMON_CAPITALS = set(`
   i i'm i'll i've i'd ok ai ia api cli cpu gpu ram ssd os ui ux url uri http https html css json yaml xml csv sql pdf
   sdk ide ci cd pr qa faq tl dr tldr llm ml saas rest dns tcp tls ssl ssh vpn rss id ip it ti tv pc usb gps wifi wi fi
   web internet ceo cto cfo coo vp hr rh b2b b2c kpi roi seo mvp oss diy dna covid covid-19 am pm utc gmt fyi asap aka ps eps gdp
-  pib yoy mr mrs ms prof sr sra jr st inc ltd llc corp co ltda sa 2d 3d 2fa markdown readme ii iii iv
+  pib yoy h1 h2 fy mr mrs ms prof sr sra jr st inc ltd llc corp co ltda sa 2d 3d 2fa markdown readme ii iii iv
   english portuguese spanish japanese celsius fahrenheit
   president governor senator minister secretary director chief executive officer manager professor doctor mayor judge
   presidente ministro diretor street avenue road drive boulevard
@@ -32,6 +32,7 @@ export const VERBS_OF_NAMES = set(`
 export const NOBODY_IN_PARTICULAR = set(`
   someone everyone nobody somebody everybody anyone one another many several police staff people management research
   leadership government congress nothing everything data evidence history documentation support engineering recently
+  today yesterday later meanwhile although though earlier meantime instead even last next coach spokesman spokeswoman
   alguem ninguem todos alguien nadie
 `);
 
@@ -48,9 +49,9 @@ export const ALIASES = list(`
 `).map((entry) => entry.split('='));
 
 /** In Japanese, what stands before one of these is a name. */
-export const JAPANESE_TITLES = list('氏 さん 教授 博士 社長 首相 大統領 大臣 株式会社 大学 研究所 銀行 県');
+export const JAPANESE_TITLES = list('氏 さん 教授 博士 社長 首相 大統領 株式会社');
 export const JAPANESE_NOBODY = set(
-  '皆 沢山 彼 同 両 各 某 顧客 患者 客 業者 店員 読者 ユーザー エンジニア 都道府 国立 私立 中央 地方 准 副 前 元 新',
+  '皆 沢山 彼 同 両 各 某 顧客 患者 客 業者 店員 読者 ユーザー エンジニア 大学 名誉 客員 医者 歯医者',
 );
 
 /** A writer knows that pizza is Italian without being told. */

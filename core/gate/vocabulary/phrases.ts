@@ -25,37 +25,10 @@ export const PLACEHOLDERS = [
 
 /** How a model opens or closes a reply to whoever prompted it. Matched against a paragraph in folded case. */
 export const CHATTER = [
-  /^(?:sure|certainly|of course|absolutely|okay|claro|com certeza|certamente|por supuesto|desde luego)(?:!|[,.] (?:here|i |aqui|segue))/,
+  /^¡?(?:sure|certainly|of course|absolutely|okay|claro|com certeza|certamente|por supuesto|desde luego)(?:!|[,.] (?:here|i |aqui|segue))/,
   /^(?:here(?:'s| is| are)|below is|aqui (?:esta|tienes|vai)|segue) [^.:\n]{0,40}\b(?:article|draft|post|summary|overview|version|translation|artigo|rascunho|resumo|articulo|borrador|resumen)\b/,
   /\bas an ai\b|\bas a (?:large )?language model\b|\bcomo (?:um |un )?modelo de (?:linguagem|lenguaje)|aiとして、|言語モデルとして/,
   /\bi hope (?:this|that) helps\b|\blet me know if you(?:'d| would)? (?:like|need|want)\b|\bwould you like me to\b|\bespero que (?:isso|isto|esto) (?:te |le )?(?:ajude|ayude)/,
   /\bbased on the (?:provided|given) (?:evidence|passages|data|brief|context)\b|\bi (?:cannot|can't|am unable to) (?:help|assist|write|provide)\b/,
   /^(?:はい、)?(?:承知(?:いた)?しました|かしこまりました|了解しました|もちろんです)|^以下[はがに、][^。]{0,30}(?:記事|下書き|要約|ドラフト)(?:です|を作成)/,
-];
-
-/** The shapes of credentials. */
-export const SECRETS: [what: string, shape: RegExp][] = [
-  ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=:,]*(?:-----END [A-Z ]{0,40}-----)?/g],
-  [
-    'an API key',
-    /\bsk-(?=[\w-]{0,80}[\dA-Z])[\w-]{20,}|\b[sr]k_(?:live|test)_\w{16,}|\bAIza[\w-]{35}|\bSG\.[\w-]{20,30}\.[\w-]{40,}/g,
-  ],
-  ['a GitHub or GitLab token', /\bgh[pousr]_[A-Za-z\d]{30,}|\bgithub_pat_\w{30,}|\bglpat-[\w-]{20,}/g],
-  ['an AWS key', /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g],
-  ['a Slack token', /\bxox[abeprs]-[\w-]{10,}|hooks\.slack\.com\/services\/T\w+\/B\w+\/\w+/g],
-  ['a Discord webhook', /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{30,}/g],
-  ['a Telegram bot token', /(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])/g],
-  [
-    'an access token',
-    /\b(?:npm|hf)_[A-Za-z\d]{30,}|\bwhsec_[\w+/=]{20,}|(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/g,
-  ],
-  ['a bearer token', /(?<=\bBearer )(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{24,}=*/g],
-  [
-    'a password in an address',
-    /(?<=:\/\/[^\s:/@]{1,64}:)(?!(?:pass(?:word)?|secret|postgres|[x*]+)@|[$<{])[^\s:/@]{6,128}(?=@)/g,
-  ],
-  [
-    'a credential',
-    /(?<=(?:api[_-]?key|secret|secret_access_key|token|password)["']? ?[:=] ?["']?)(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[a-z])[\w+/-]{24,}=*/gi,
-  ],
 ];

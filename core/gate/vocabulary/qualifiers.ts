@@ -31,7 +31,7 @@ export const DIRECTIONS = meanings<Direction>([
   ['up', 'up rose rise rises risen rising grew grow grows grown growth increase increased increases increasing'],
   ['up', 'gain gained climbed jumped surged soared higher raised added'],
   ['up', 'subiu subiram cresceu cresceram crescimento aumento aumentou aumentaram alta subio subieron crecio'],
-  ['up', 'crecieron crecimiento aumentaron subida incremento 増 上昇 伸び 成長 上が'],
+  ['up', 'crecieron crecimiento aumentaron subida incremento 増 上昇 伸 成長 上が'],
   ['down', 'down fell fall falls fallen falling drop dropped drops decrease decreased decreases decreasing decline'],
   ['down', 'declined declines reduce reduced reduces reducing reduction cut cuts shrank lower lowered slid plunged'],
   ['down', 'caiu cairam queda reducao reduziu reduziram diminuiu diminuiram recuou cayo cayeron caida bajaron'],

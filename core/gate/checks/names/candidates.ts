@@ -33,7 +33,7 @@ const JOINS = /^ (?:(?:of|d[aeo]s?|del) )?$/;
 const DISTINCTIVE = /[a-z][A-Z]|^[A-Z][A-Za-z]*-?\d/;
 const KATAKANA = '[\\u30a1-\\u30fa\\u30fc]{2,24}';
 const JAPANESE_NAME = new RegExp(
-  `(?<![\\u4e00-\\u9fff\\u30a1-\\u30fa\\u30fc])(?:(?:[\\u4e00-\\u9fff]{1,6}?|${KATAKANA})(?=${anyOf(JAPANESE_TITLES)}(?![名生院族]))` +
+  `(?<![\\u4e00-\\u9fff\\u30a1-\\u30fa\\u30fc])(?:(?:[\\u4e00-\\u9fff]{2,3}?|${KATAKANA})(?=${anyOf(JAPANESE_TITLES)}(?![名生院族]))` +
     `|${KATAKANA}(?=社(?![会員内外])))|(?<=株式会社)${KATAKANA}`,
   'g',
 );
@@ -61,17 +61,26 @@ export function namesIn(subject: Subject, sentence: Span, isHeadline: boolean): 
     const capitalTells =
       word.start >= proseStart &&
       !isFunctionWord(word.plain, notation.language) &&
-      (!opens || notation.language === 'ja' || /^[A-Z]{3,5}$/.test(word.text) || acts(word, words[index + 1]));
+      (!opens ||
+        notation.language === 'ja' ||
+        /^[A-Z]{3,5}$/.test(word.text) ||
+        acts(word, words.slice(index + 1, index + 3), text));
     if (!isCommon(word) && (capitalTells || DISTINCTIVE.test(word.text) || WELL_KNOWN.has(word.plain)))
       name.telling.push(word);
   }
   const japanese = notation.language === 'ja' ? wordsIn(text, sentence, JAPANESE_NAME) : [];
   return [
-    ...names.filter(({ telling }) => telling.length > 0),
+    ...names.flatMap(narrowed),
     ...japanese
       .filter((word) => !JAPANESE_NOBODY.has(word.text))
       .map((word) => ({ ...word, words: [word], telling: [word] })),
   ];
+}
+
+/** Without "The" before it, or the rest of a headline around it. */
+function narrowed(name: Name): Name[] {
+  const [first, last] = [name.telling[0], name.telling.at(-1)];
+  return first && last ? [{ ...name, start: first.start, end: last.end }] : [];
 }
 
 function wordsIn(text: string, { start, end }: Span, pattern: RegExp): Word[] {
@@ -121,7 +130,8 @@ function isCommon({ plain }: Word): boolean {
   );
 }
 
-/** "Contoso announced", but not "Researchers announced". */
-function acts({ plain }: Word, next: Word | undefined): boolean {
-  return VERBS_OF_NAMES.has(next?.plain ?? '') && !/(?:s|ly)$/.test(plain) && !NOBODY_IN_PARTICULAR.has(plain);
+/** "Contoso announced" and "Ada Byron said", but not "Researchers announced". */
+function acts({ plain, end }: Word, [next, afterNext]: Word[], text: string): boolean {
+  const verb = next && isCapitalised(next) && text.slice(end, next.start) === ' ' ? afterNext : next;
+  return VERBS_OF_NAMES.has(verb?.plain ?? '') && !/(?:s|ly|ing|ed)$/.test(plain) && !NOBODY_IN_PARTICULAR.has(plain);
 }

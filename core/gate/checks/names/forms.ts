@@ -61,12 +61,13 @@ function* keysOfRun(written: string[]): Iterable<string> {
   const words = written.map(foldCase);
   for (const [at, word] of words.entries()) {
     yield* [word, `root ${word.slice(0, ROOT)}`];
+    yield `${at === words.length - 1 ? 'last' : 'inner'} ${word}`;
     if (DEMONYM.test(word)) yield `demonym ${word.slice(0, ROOT)}`;
     if (written[at] === word.toUpperCase()) yield `acronym ${word}`;
     for (let end = at + 2; end <= words.length; end++) {
       const part = words.slice(at, end);
       const initials = part.map((each) => each[0]).join('');
-      yield* [part.join(''), `initials ${initials}`];
+      yield* [part.join(''), `initials ${initials}`, `pair ${word} ${part.at(-1)}`];
       if (initials === part.join('')) yield `acronym ${initials}`;
     }
   }

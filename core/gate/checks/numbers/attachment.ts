@@ -1,7 +1,8 @@
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
+import { spansIn } from '../../text/span.ts';
 import { alike } from '../../text/words.ts';
 import { affinity, type Context } from '../../values/context.ts';
-import { isYear } from '../../values/figures.ts';
+import { isYear } from '../../values/years.ts';
 import { says } from '../outcome.ts';
 import { sharesLanguage } from '../subject.ts';
 import { agreementWith, type Match, MOST_MATCHES, passageOf, type Said } from './support.ts';
@@ -10,15 +11,20 @@ import { agreementWith, type Match, MOST_MATCHES, passageOf, type Said } from '.
 export interface Rival extends Mention {
   context: Context;
   affinity: number;
-  countsTheSame: boolean;
+  /** How like the draft's is the thing that it counts. */
+  likeness: Likeness;
 }
 
-/** A rival must share this much with the draft's words, and so many times what the best match shares. */
-const IN_PROSE = { least: 0.7, margin: 3 };
-/** A wrong cell still has the right row or the right column, so its rival must have both. */
-const IN_TABLE = { least: 1.5, margin: 1.7 };
-/** With this much in common, a match is not worth a search for rivals. */
-const SETTLED = 1.5;
+type Likeness = typeof UNLIKE | typeof SYNONYM | typeof SAME;
+const UNLIKE = 0;
+const SYNONYM = 1;
+const SAME = 2;
+
+/** A word at least this close to a figure is part of its label. */
+const LABEL = 0.7;
+/** The words that speak for a rival must weigh this much, and this many times those that speak for the match. */
+const CONVINCING = 0.4;
+const MARGIN = 3;
 
 /**
  * The value is in the evidence, but is it said of the same thing? Returns what shows that it is not.
@@ -33,36 +39,18 @@ export function misattachment(said: Said, matches: Match[]): string | undefined 
   if (figure.otherEnd !== undefined && matches.some((match) => match.figure.otherEnd === figure.otherEnd))
     return undefined;
   const contexts = matches.map((match) => match.item.contextOf(match.figure));
-  const countsTheSame = contexts.some((known) => sameCount(context, known));
-  const countsOther =
-    counts(said) && !countsTheSame && [context, ...contexts].every(({ counted }) => counted.length > 0);
-  if (best.affinity >= SETTLED && !countsOther) return undefined;
+  if (!contexts.every((known) => hasOwnLabel(known, context))) return undefined;
 
   const rival = closestRival(said, mentionsAbout(context, paragraph.scope));
-  const { least, margin } = contexts.some(({ inTable }) => inTable) ? IN_TABLE : IN_PROSE;
-  // Weights tell the parts of one sentence apart. Between two sentences, every shared word counts.
-  const fitsBetter =
-    rival &&
-    rival.affinity >= Math.max(least, margin * best.affinity) &&
-    contexts.every(
-      (known) => isSameSentence(known, rival.context) || shared(context, rival.context) > shared(context, known),
-    );
-  if (rival && (rival.countsTheSame ? fitsBetter || countsOther : fitsBetter && !countsTheSame))
+  if (rival && contexts.every((known) => outdoes(said, rival, known) && !isAccountedFor(said, rival, known)))
     return `${says(passageOf(best))} For what this sentence speaks of, ${says(passageOf(rival))}`;
 
-  // "500 servers", where the evidence has only "500 users".
-  const isRenamed =
-    countsOther &&
-    figure.form === 'digits' &&
-    !contexts.some(({ topic }) => context.counted.some((stem) => topic.has(stem)));
   // In a long text some figure rounds to any value, so a rounded one must share a word.
-  const isCoincidence =
-    best.affinity === 0 &&
-    matches.every(({ agreement }) => agreement !== 'exact') &&
-    [context, ...contexts].every(({ topic }) => topic.size > 3);
-  return isRenamed || isCoincidence
-    ? `${says(passageOf(best))} Name it as the evidence does, or leave it out.`
-    : undefined;
+  const isCoincidence = matches.every(({ agreement, affinity }) => agreement !== 'exact' && affinity === 0);
+  const isUnrelated = isCoincidence && [context, ...contexts].every(({ topic }) => topic.size > 3);
+  if (isUnrelated || contexts.every((known) => isRenamed(said, known)))
+    return `${says(passageOf(best))} Name it as the evidence does, or leave it out.`;
+  return undefined;
 }
 
 /** The rival that the draft's words fit best. */
@@ -70,36 +58,80 @@ export function closestRival(said: Said, mentions: Mention[]): Rival | undefined
   const rivals = mentions
     .filter((mention) => isSameKind(said, mention) && !agreementWith(said, mention))
     .map((mention) => {
-      const known = mention.item.contextOf(mention.figure);
-      const countsTheSame = counts(said) && sameCount(said.context, known);
-      return { ...mention, context: known, affinity: affinity(said.context, known), countsTheSame };
+      const context = mention.item.contextOf(mention.figure);
+      return { ...mention, context, affinity: affinity(said.context, context), likeness: likeness(said, context) };
     });
-  return rivals.sort((a, b) => Number(b.countsTheSame) - Number(a.countsTheSame) || b.affinity - a.affinity)[0];
+  return rivals.sort((a, b) => b.likeness - a.likeness || b.affinity - a.affinity)[0];
+}
+
+/** Whether a rival surely gives another count or measure of the very thing that the draft speaks of. */
+export function contradicts({ figure, context }: Said, rival: Rival): boolean {
+  // A unit or a counter is shared by all sorts of things, and a noun is not.
+  if (figure.amounts[0]?.unit || context.counter) return rival.affinity >= 1.5;
+  return rival.likeness > UNLIKE;
+}
+
+/** In "sales rose to 5 from 4" the 4 has no label of its own, so it cannot be said to belong to anything else. */
+function hasOwnLabel(known: Context, said: Context): boolean {
+  const isOwn = (stem: string) => (known.topic.get(stem) ?? 0) >= LABEL && (said.topic.get(stem) ?? 0) < LABEL / 2;
+  return [...known.topic.keys()].some(isOwn) || known.counted.some((stem) => !said.counted.includes(stem));
+}
+
+function outdoes(said: Said, rival: Rival, known: Context): boolean {
+  const own = likeness(said, known);
+  if (rival.likeness === SAME && own < SAME && known.counted.length > 0) return true;
+  if (own > rival.likeness || own === SYNONYM) return false;
+
+  const votes = { rival: 0, match: 0, all: 0 };
+  for (const [stem, weight] of said.context.topic) {
+    const lead = (rival.context.topic.get(stem) ?? 0) - (known.topic.get(stem) ?? 0);
+    votes[lead > 0 ? 'rival' : 'match'] += weight * Math.abs(lead);
+    votes.all += weight;
+  }
+  if (votes.rival < Math.max(CONVINCING, MARGIN * votes.match)) return false;
+  // A wrong cell still has the right row or the right column, so its rival must have both.
+  if (known.inTable) return rival.affinity >= 1.5;
+  // Between two unlike sentences, the draft may only have paraphrased one in the words of the other.
+  const isUnrelated = affinity(said.context, known) < CONVINCING && rival.affinity >= votes.all * CONVINCING;
+  return isUnrelated || areParallel(known, rival.context);
+}
+
+/** One sentence, or two of the same build: "Redis took 5 ms. Mongo took 9 ms." */
+function areParallel(a: Context, b: Context): boolean {
+  const shared = [...a.topic.keys()].filter((stem) => b.topic.has(stem)).length;
+  return shared >= Math.max(a.topic.size, b.topic.size) / 2;
+}
+
+/** A sentence that also gives the rival's value, and not in the match's place, has not mixed the two up. */
+function isAccountedFor(said: Said, rival: Rival, known: Context): boolean {
+  const { draft } = said.subject;
+  return spansIn(draft.values.figures, said.context.sentence).some((figure) => {
+    const other = { ...said, figure, context: draft.contextOf(figure) };
+    return agreementWith(other, rival) && affinity(other.context, known) <= affinity(other.context, rival.context);
+  });
+}
+
+/** "500 servers", where the evidence has only "500 users". */
+function isRenamed(said: Said, known: Context): boolean {
+  const { figure, context } = said;
+  if (figure.form !== 'digits' || figure.amounts[0]?.unit || context.counted.length === 0 || known.counted.length === 0)
+    return false;
+  const isShared =
+    context.counted.some((stem) => known.topic.has(stem)) || known.counted.some((stem) => context.topic.has(stem));
+  return likeness(said, known) === UNLIKE && !isShared;
 }
 
 function isSameKind({ figure: said }: Said, { item, figure }: Mention): boolean {
   const { amounts, form } = figure;
   const isArticle = form === 'words' && amounts[0]?.value === 1;
   if (isArticle || form === 'identifier' || isYear(item, figure)) return false;
-  return (
-    form.startsWith('ordinal') === said.form.startsWith('ordinal') &&
-    amounts[0]?.unit?.dimension === said.amounts[0]?.unit?.dimension
-  );
+  const isSameUnit = amounts[0]?.unit?.dimension === said.amounts[0]?.unit?.dimension;
+  return isSameUnit && form.startsWith('ordinal') === said.form.startsWith('ordinal');
 }
 
-function isSameSentence(a: Context, b: Context): boolean {
-  return a.sentence.start < b.sentence.end && b.sentence.start < a.sentence.end;
-}
-
-function shared(a: Context, b: Context): number {
-  return [...a.topic.keys()].filter((stem) => b.topic.has(stem)).length;
-}
-
-function counts({ figure, context }: Said): boolean {
-  return (context.counted.length > 0 || context.counter !== undefined) && !figure.amounts[0]?.unit;
-}
-
-function sameCount(a: Context, b: Context): boolean {
-  if (a.counter) return a.counter === b.counter;
-  return a.counted.some((stem) => b.counted.some((other) => alike(stem, other)));
+function likeness({ figure, context }: Said, known: Context): Likeness {
+  if (figure.amounts[0]?.unit) return UNLIKE;
+  if (context.counter) return context.counter === known.counter ? SAME : UNLIKE;
+  if (context.counted.some((stem) => known.counted.includes(stem))) return SAME;
+  return context.counted.some((stem) => known.counted.some((other) => alike(stem, other))) ? SYNONYM : UNLIKE;
 }

@@ -1,13 +1,11 @@
 import { agreement, inUnitOf } from '../../evidence/agreement.ts';
-import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
-import { spansIn } from '../../text/span.ts';
-import { affinity } from '../../values/context.ts';
-import { type Amount, isYear } from '../../values/figures.ts';
+import type { Mention } from '../../evidence/mentions.ts';
+import type { Amount } from '../../values/figures.ts';
 import { ADDING, COMPARING, DIRECTIONS, type Direction } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
 import { PERCENT, TIMES, type Unit } from '../../vocabulary/units.ts';
-import { sharesLanguage } from '../subject.ts';
-import { passageOf, type Said, supportFor } from './support.ts';
+import { operandsFor } from './operands.ts';
+import { passageOf, type Said } from './support.ts';
 
 interface Result {
   value: number;
@@ -23,8 +21,6 @@ const COMPARES = cue([...COMPARING, ...DIRECTIONS.keys()]);
 const ADDS = cue(ADDING);
 const SHARES = /\b(?:of|out|rate|share|ratio|d[aeo]s?|del|taxa|tasa)\b|[率割占]|うち/;
 const FROM_TO = /^[^\d]{0,24}(?:\b(?:to|para|a)\b|から|→|->)[^\d]{0,12}$/;
-/** Among many figures, some pair gives any result at all. So only a few are ever operands. */
-const MOST_OPERANDS = 8;
 
 /** Recomputes a difference, sum, ratio or percentage from two figures of the evidence. */
 export function derivation(said: Said): { evidence: string; quote: string } | undefined {
@@ -36,7 +32,7 @@ export function derivation(said: Said): { evidence: string; quote: string } | un
   if (!cues.compares && !cues.adds && !isProportion) return undefined;
 
   const bound = context.bound ?? (figure.form === 'phrase' ? 'about' : undefined);
-  for (const [a, b] of pairsFor(said)) {
+  for (const [a, b] of operandsFor(said)) {
     const moved = movement(a, b);
     for (const { value, unit, working, direction } of resultsOf(a, b, cues)) {
       if (direction && [context.direction, moved].some((way) => way && way !== direction)) continue;
@@ -50,53 +46,6 @@ export function derivation(said: Said): { evidence: string; quote: string } | un
     }
   }
   return undefined;
-}
-
-/** Figures that the paragraph itself gives, the few that it cites, or neighbours in a sentence on the same subject. */
-function* pairsFor(said: Said): Iterable<[Mention, Mention]> {
-  const { subject, paragraph, figure, context } = said;
-  const { draft } = subject;
-  const isOperand = (mention: Mention) =>
-    (mention.figure.form === 'digits' || (mention.figure.form === 'words' && mention.figure.amounts[0]?.value !== 1)) &&
-    !isYear(mention.item, mention.figure);
-  const around = {
-    start: Math.max(paragraph.start, figure.start - 300),
-    end: Math.min(paragraph.end, figure.end + 300),
-  };
-  const stated = spansIn(draft.values.figures, around)
-    .filter((other) => other !== figure)
-    .sort((a, b) => Math.abs(a.start - figure.start) - Math.abs(b.start - figure.start))
-    .slice(0, MOST_OPERANDS)
-    .flatMap(
-      (other) =>
-        supportFor({ ...said, figure: other, context: draft.contextOf(other) }, paragraph.scope).matches[0] ?? [],
-    );
-  yield* allPairs(stated.filter(isOperand));
-
-  const isFew = paragraph.scope.reduce((count, { values }) => count + values.figures.length, 0) <= 4 * MOST_OPERANDS;
-  const all = isFew
-    ? paragraph.scope.flatMap((item) => item.values.figures.map((each) => ({ item, figure: each }))).filter(isOperand)
-    : [];
-  if (all.length <= (paragraph.cited.length > 0 ? MOST_OPERANDS : MOST_OPERANDS / 2)) yield* allPairs(all);
-
-  const related = mentionsAbout(context, paragraph.scope).filter(
-    ({ item, figure: each }) => affinity(context, item.contextOf(each)) >= 0.5,
-  );
-  const foreign = all.filter(({ item }) => !sharesLanguage(subject, item));
-  for (const { item, figure: first } of [...related, ...foreign]) {
-    const [second] = spansIn(item.values.figures, { start: first.end, end: item.contextOf(first).sentence.end }).filter(
-      (each) => isOperand({ item, figure: each }),
-    );
-    if (second && isOperand({ item, figure: first }))
-      yield [
-        { item, figure: first },
-        { item, figure: second },
-      ];
-  }
-}
-
-function allPairs(mentions: Mention[]): [Mention, Mention][] {
-  return mentions.flatMap((a, index) => mentions.slice(index + 1).map((b): [Mention, Mention] => [a, b]));
 }
 
 /** Which way the value went, where the evidence says "from a to b". */

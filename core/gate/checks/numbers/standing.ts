@@ -23,7 +23,7 @@ const TERM = new RegExp(`(?<![\\w/])${anyOf(NUMERIC_TERMS)}(?![\\w/])`, 'g');
 const STATED_ONE =
   /(?<=^|\n|[:=はが] ?|\b(?:is|was|were|are|to|of|at|e|foi|era|sao|foram|de|es|fue|son) )(?:one|uma?|un[oa]?|一)(?=$|[\n.,;。]| {2}|です|だ|でし| (?:in|n[oa]|em|en) )/y;
 const LOOSE_PHRASE = /half|metade|mitad|半|twice|double\b|triple\b|dobro|triplo/y;
-const LOOSE_ONE = /1(?:[つ日人回度]|年間?に)/y;
+const LOOSE_JAPANESE = /1(?:[つ日人回度]|年間?に)|(?<=第)[一二三四五1-5][にのは]|[二三2-3]つ目/y;
 const TOP_OF_RATING = /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/)5|(?<=out of )(?:5|five)(?:\.0)? stars/y;
 const OWN_ITEM = new RegExp(`(?: [a-z-]{1,20}){0,2}? ?${anyOf(OWN_ITEMS)}(?![a-z])`, 'y');
 const OWN_SIZE = new RegExp(`(?<=\\b(?:in|within|em|en|under) \\w{1,9}) ${anyOf(OWN_LENGTH)}\\b|-word\\b`, 'y');
@@ -47,7 +47,7 @@ export function standingOf(said: Said): Standing {
     if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';
     return unit && is(/one/y) ? 'manner-of-speaking' : 'no-claim';
   }
-  if (is(LOOSE_ONE)) return 'manner-of-speaking';
+  if (is(LOOSE_JAPANESE)) return 'manner-of-speaking';
   if (unit) return 'claim';
   if (is(NUMBERING) || is(AFTER_POINTER) || is(TOP_OF_RATING) || matchAt(OWN_SIZE, lower, figure.end))
     return 'no-claim';
@@ -56,11 +56,12 @@ export function standingOf(said: Said): Standing {
   if (countsOwnItems(said, value, isOwnKind)) return isOwnKind ? 'no-claim' : 'manner-of-speaking';
   const isPair = value === 2 && (isOwnKind || (figure.form === 'words' && context.counted.length > 0));
   if (isPair || matchAt(CENTURY, lower, figure.end)) return 'manner-of-speaking';
-  return isTally(said, value) ? 'tally' : 'claim';
+  return isTally(said, value, isOwnKind) ? 'tally' : 'claim';
 }
 
-function isTally({ paragraph, figure, context }: Said, count: number): boolean {
+function isTally({ paragraph, figure, context }: Said, count: number, isOwnKind: boolean): boolean {
   if (!Number.isInteger(count) || count > LARGEST_TALLY || context.bound || figure.form === 'ordinal') return false;
+  if (isOwnKind && context.counter) return true;
   const isListed = (stem: string) =>
     paragraph.scope.reduce((sum, item) => sum + item.placesOf(stem).length, 0) >= count;
   return context.counted.some((stem) => isListed(stem) || (figure.form === 'words' && alike(stem, PEOPLE)));

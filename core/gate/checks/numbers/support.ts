@@ -2,13 +2,11 @@ import { AGREEMENTS, type Agreement, agreement, inUnitOf } from '../../evidence/
 import type { Item, Passage } from '../../evidence/item.ts';
 import { type Mention, mentionsNear } from '../../evidence/mentions.ts';
 import { affinity, type Context } from '../../values/context.ts';
-import { type Amount, type Figure, isYear } from '../../values/figures.ts';
-import type { Reading } from '../../values/reading.ts';
-import { followsName } from '../../values/versions.ts';
-import { type Bound, DIRECTIONS, NEGATIVE } from '../../vocabulary/qualifiers.ts';
-import { anyOf } from '../../vocabulary/table.ts';
+import type { Amount, Figure } from '../../values/figures.ts';
+import { isYear } from '../../values/years.ts';
 import { says } from '../outcome.ts';
 import type { Paragraph, Subject } from '../subject.ts';
+import { objectionTo } from './objections.ts';
 
 /** A figure in the draft. */
 export interface Said {
@@ -34,10 +32,6 @@ interface Support {
 
 /** Reading the surroundings of every match would make a common value cost as much as the evidence is long. */
 export const MOST_MATCHES = 24;
-const FALLING = new RegExp(
-  `(?<![a-z])${anyOf([...NEGATIVE, ...[...DIRECTIONS].filter(([, way]) => way === 'down').map(([word]) => word)])}`,
-);
-const SIDES: Record<Bound, number> = { over: 1, 'at-least': 1, about: 0, nearly: -1, 'at-most': -1, under: -1 };
 
 export function supportFor(said: Said, scope: readonly Item[]): Support {
   const near = mentionsNear(said.figure, scope);
@@ -80,70 +74,6 @@ export function agreementWith({ figure, context }: Said, mention: Mention): Agre
 
 function asPercent({ value, step }: Amount): Amount {
   return { value: value * 100, step: step * 100 };
-}
-
-/** The value is right. What else could make it the wrong figure? */
-function objectionTo(said: Said, mention: Mention & { agreement: Agreement }): string | undefined {
-  const { subject, figure, context } = said;
-  const known = mention.item.contextOf(mention.figure);
-  if (
-    mention.figure.form === 'identifier' &&
-    (context.counted.length > 0 || context.counter) &&
-    !followsName(subject.draft, figure) &&
-    figure.form !== 'ordinal'
-  )
-    return 'is only part of a name in the evidence';
-  if (!unitsFit(figure, context, mention.figure, known)) return 'is in another unit than the evidence gives';
-  if (context.counter && known.counter && context.counter !== known.counter)
-    return 'counts something else in the evidence';
-  if (context.direction && known.direction && context.direction !== known.direction)
-    return 'moves the other way in the evidence';
-  if (isNegative(figure) !== isNegative(mention.figure)) {
-    const inWords = isNegative(figure) ? tellsOfFall(mention.item, known) : tellsOfFall(subject.draft, context);
-    if (!inWords) return 'has the opposite sign in the evidence';
-  }
-  const [side, knownSide] = [SIDES[context.bound ?? 'about'], SIDES[known.bound ?? 'about']];
-  // "Over three years" is usually a period, not a bound.
-  const isPeriod = figure.amounts[0]?.unit?.dimension === 'time';
-  if (side * knownSide < 0 && mention.agreement === 'exact' && !(isPeriod && overOrWithin(context, known)))
-    return 'is on the other side of the value that the evidence gives';
-  const isStrict = context.bound === 'under' || (context.bound === 'over' && !isPeriod);
-  if (isStrict && mention.agreement === 'exact' && !known.bound && !mention.figure.inRange)
-    return 'is given as a bound, but the evidence gives that very value';
-  return undefined;
-}
-
-function overOrWithin(...contexts: Context[]): boolean {
-  return contexts.some(({ bound }) => bound === 'at-most');
-}
-
-/** A bare number in a table may be in any unit, but "50 users" is not "50%". */
-function unitsFit(said: Figure, saidContext: Context, known: Figure, knownContext: Context): boolean {
-  const [saidUnit, knownUnit] = [said, known].map(
-    ({ amounts }) => amounts.every(({ unit }) => unit) && amounts[0]?.unit,
-  );
-  if (Boolean(saidUnit) === Boolean(knownUnit)) return true;
-  const { counted, counter } = saidUnit ? knownContext : saidContext;
-  if (saidUnit && (known.form === 'identifier' || known.form.startsWith('ordinal'))) return false;
-  const { dimension } = saidUnit || knownUnit || {};
-  // A 100th anniversary comes after 100 years.
-  if (dimension === 'points' || (dimension === 'time' && said.form.startsWith('ordinal'))) return true;
-  return (
-    counter === undefined &&
-    (counted.length === 0 || (dimension !== 'percent' && sharesWord(saidContext, knownContext)))
-  );
-}
-
-function sharesWord(a: Context, b: Context): boolean {
-  return affinity(a, b) > 0.5;
-}
-
-function isNegative({ amounts }: Figure): boolean {
-  return (amounts[0]?.value ?? 0) < 0;
-}
-
-function tellsOfFall({ lower }: Reading, { sentence }: Context): boolean {
-  return FALLING.test(lower.slice(sentence.start, sentence.end));
 }
 
 function nearestOf({ figure }: Said, mentions: Mention[]): Mention | undefined {

@@ -1,0 +1,81 @@
+import type { Agreement } from '../../evidence/agreement.ts';
+import type { Mention } from '../../evidence/mentions.ts';
+import { affinity, type Context } from '../../values/context.ts';
+import type { Figure } from '../../values/figures.ts';
+import type { Reading } from '../../values/reading.ts';
+import { followsName } from '../../values/versions.ts';
+import { type Bound, DIRECTIONS, NEGATIVE } from '../../vocabulary/qualifiers.ts';
+import { anyOf } from '../../vocabulary/table.ts';
+import { COUNTERS } from '../../vocabulary/units.ts';
+import type { Said } from './support.ts';
+
+/** A figure, in the draft or in the evidence. */
+interface Side {
+  reading: Reading;
+  figure: Figure;
+  context: Context;
+}
+
+const FALLS = [...DIRECTIONS.keys()].filter((word) => DIRECTIONS.get(word) === 'down');
+const FALLING = new RegExp(`(?<![a-z])${anyOf([...NEGATIVE, ...FALLS])}`);
+const LEANINGS: Record<Bound, number> = { over: 1, 'at-least': 1, about: 0, nearly: -1, 'at-most': -1, under: -1 };
+
+/** The value agrees. What else makes it the wrong figure? The answer is worded to follow the draft's words. */
+export function objectionTo(
+  { subject, figure, context }: Said,
+  mention: Mention & { agreement: Agreement },
+): string | undefined {
+  const said = { reading: subject.draft, figure, context };
+  const known = { reading: mention.item, figure: mention.figure, context: mention.item.contextOf(mention.figure) };
+  const differ = (a: string | undefined, b: string | undefined) => a && b && a !== b;
+  const kindCounted = ({ context: { counter = '' } }: Side) => COUNTERS.get(counter);
+
+  if (known.figure.form === 'identifier' && !mayBeLabel(said)) return 'is only part of a name in the evidence';
+  if (!unitsFit(said, known)) return 'is in another unit than the evidence gives';
+  if (differ(kindCounted(said), kindCounted(known))) return 'counts something else in the evidence';
+  if (differ(context.direction, known.context.direction)) return 'moves the other way in the evidence';
+  if (!signsFit(said, known)) return 'has the opposite sign in the evidence';
+  return mention.agreement === 'exact' ? boundObjection(said, known) : undefined;
+}
+
+/** The 4 of "GPT-4" bears out "GPT 4", but not "4 servers". */
+function mayBeLabel({ reading, figure, context }: Side): boolean {
+  return followsName(reading, figure) || (context.counted.length === 0 && !context.counter);
+}
+
+/** Where only one has a unit. A bare number in a table may be in any, but "50 users" is not "50%". */
+function unitsFit(said: Side, known: Side): boolean {
+  const [saidUnit, knownUnit] = [said, known].map(({ figure }) =>
+    figure.amounts.find(({ unit }) => !unit) ? undefined : figure.amounts[0]?.unit,
+  );
+  if (Boolean(saidUnit) === Boolean(knownUnit)) return true;
+  if (saidUnit && (said.figure.form === 'phrase' || known.figure.form.startsWith('ordinal'))) return false;
+  const dimension = (saidUnit ?? knownUnit)?.dimension;
+  // "Points" are often left unnamed, and a 100th anniversary comes after 100 years.
+  if (dimension === 'points' || (dimension === 'time' && said.figure.form === 'ordinal')) return true;
+  const { counted, counter } = (saidUnit ? known : said).context;
+  if (counter !== undefined) return false;
+  return counted.length === 0 || (dimension !== 'percent' && affinity(said.context, known.context) > 0.5);
+}
+
+/** "Fell 5%" has its minus sign in words. */
+function signsFit(said: Side, known: Side): boolean {
+  const isNegative = ({ figure }: Side) => (figure.amounts[0]?.value ?? 0) < 0;
+  if (isNegative(said) === isNegative(known)) return true;
+  const { reading, context } = isNegative(said) ? known : said;
+  return FALLING.test(reading.lower.slice(context.sentence.start, context.sentence.end));
+}
+
+function boundObjection(said: Side, known: Side): string | undefined {
+  // "Over three years" is usually a period, not a bound.
+  const isPeriod = said.figure.amounts[0]?.unit?.dimension === 'time';
+  const bounds = [said.context.bound, known.context.bound];
+  if (isPeriod && bounds.includes('over') && !bounds.includes('under')) return undefined;
+  const [bound, knownBound] = bounds;
+  if (bound && knownBound && LEANINGS[bound] * LEANINGS[knownBound] < 0)
+    return 'is on the other side of the value that the evidence gives';
+  const isStrict = bound === 'over' || bound === 'under';
+  return isStrict && !knownBound && !known.figure.inRange
+    ? 'is given as a bound, but the evidence gives that very value'
+    : undefined;
+}

@@ -1,0 +1,60 @@
+import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
+import { spansIn } from '../../text/span.ts';
+import { affinity } from '../../values/context.ts';
+import { isYear } from '../../values/years.ts';
+import { sharesLanguage } from '../subject.ts';
+import { type Said, supportFor } from './support.ts';
+
+/** Among many figures, some pair gives any result at all. So only a few are ever tried. */
+const FEW = 8;
+const NEARBY = 300;
+
+/** The pairs of figures in the evidence that a figure in the draft could have been worked out from. */
+export function* operandsFor(said: Said): Iterable<[Mention, Mention]> {
+  const { subject, paragraph, context } = said;
+  yield* allPairs(statedNearby(said));
+
+  const count = paragraph.scope.reduce((sum, { values }) => sum + values.figures.length, 0);
+  const items = count <= 4 * FEW ? paragraph.scope : [];
+  const all = items.flatMap((item) => item.values.figures.map((figure) => ({ item, figure }))).filter(isOperand);
+  if (all.length <= (paragraph.cited.length > 0 ? FEW : FEW / 2)) yield* allPairs(all);
+
+  // Otherwise they must be neighbours in one sentence, on the same subject as far as words can tell.
+  const related = mentionsAbout(context, paragraph.scope).filter(
+    ({ item, figure }) => affinity(context, item.contextOf(figure)) >= 0.5,
+  );
+  for (const first of [...related.filter(isOperand), ...all.filter(({ item }) => !sharesLanguage(subject, item))]) {
+    const { item, figure } = first;
+    const rest = spansIn(item.values.figures, { start: figure.end, end: item.contextOf(figure).sentence.end });
+    const second = rest.map((next) => ({ item, figure: next })).find(isOperand);
+    if (second) yield [first, second];
+  }
+}
+
+/** The evidence for the other figures that the paragraph gives. */
+function statedNearby(said: Said): Mention[] {
+  const { subject, paragraph, figure } = said;
+  const { draft } = subject;
+  const around = {
+    start: Math.max(paragraph.start, figure.start - NEARBY),
+    end: Math.min(paragraph.end, figure.end + NEARBY),
+  };
+  return spansIn(draft.values.figures, around)
+    .filter((other) => other !== figure)
+    .sort((a, b) => Math.abs(a.start - figure.start) - Math.abs(b.start - figure.start))
+    .slice(0, FEW)
+    .flatMap(
+      (other) =>
+        supportFor({ ...said, figure: other, context: draft.contextOf(other) }, paragraph.scope).matches[0] ?? [],
+    )
+    .filter(isOperand);
+}
+
+function isOperand({ item, figure }: Mention): boolean {
+  const isNumber = figure.form === 'digits' || (figure.form === 'words' && figure.amounts[0]?.value !== 1);
+  return isNumber && !isYear(item, figure);
+}
+
+function allPairs(mentions: Mention[]): [Mention, Mention][] {
+  return mentions.flatMap((a, index) => mentions.slice(index + 1).map((b): [Mention, Mention] => [a, b]));
+}

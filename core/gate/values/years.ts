@@ -1,0 +1,21 @@
+import { matchAt } from '../text/span.ts';
+import type { Figure } from './figures.ts';
+import type { Reading } from './reading.ts';
+
+const WITH_NEN = /^(?:\d{4}|[〇一二三四五六七八九十百千]+) ?年$/;
+const COUNTS_SOMETHING = / (?:[a-z]{2,20}[^siu]s|people)\b|[\u30a0-\u9fff]/y;
+const INTRODUCED = /(?<=\b(?:in|the|its|from|since|until|em|en|desde) )/y;
+
+export function couldBeYear(value: number): boolean {
+  return Number.isInteger(value) && value >= 1500 && value <= 2100;
+}
+
+/** "In 2024" and "2024年" are years, while "2024 users" and "2,024" are not. */
+export function isYear({ lower }: Reading, { start, end, form, amounts }: Figure): boolean {
+  if (!couldBeYear(amounts[0]?.value ?? 0) || form === 'identifier') return false;
+  const written = lower.slice(start, end);
+  if (WITH_NEN.test(written)) return true;
+  return (
+    /^\d{4}$/.test(written) && (!matchAt(COUNTS_SOMETHING, lower, end) || matchAt(INTRODUCED, lower, start) !== null)
+  );
+}

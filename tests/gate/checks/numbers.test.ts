@@ -1,0 +1,193 @@
+import { describe, expect, test } from 'vitest';
+import { blocks, check, rows, warnings } from '../checking.ts';
+
+const holds = (table: string) =>
+  test.each(rows(table))('$draft', ({ language, evidence, draft, blocked }) => {
+    expect(blocks(draft, evidence, language)).toEqual(blocked.map((text) => `number: ${text}`));
+  });
+
+describe('a value in another spelling or language', () => {
+  holds(`
+    pt | The fee was 1,234.5 in all. | A taxa foi de 1.234,5 no total.
+    pt | The fee was 1,234 in all. | A taxa foi de 1,234 no total. | 1,234
+    en | A taxa foi de 1.234 no total. | The fee was 1,234.
+    en | A taxa foi de 1.234 no total. | The fee was 1.234. | 1.234
+    pt | The video had 60,100 views. | O vídeo teve 60,1k visualizações.
+    pt | The video had 60,100 views. | O vídeo teve 61,1k visualizações. | 61,1k
+    pt | The round raised 2.5 billion. | A rodada captou 2,5 bilhões.
+    pt | The round raised 2.5 billion. | A rodada captou 2,5 milhões. | 2,5 milhões
+    pt | The site has 1,200,000 users. | O site tem 1 milhão e 200 mil usuários.
+    pt | São 36% dos casos. | São trinta e sete por cento dos casos. | trinta e sete por cento
+    es | The round raised 2.5 billion. | La ronda recaudó 2.500 millones.
+    es | The round raised 2.5 billion. | La ronda recaudó dos mil quinientos millones.
+    es | The round raised 2.5 billion. | La ronda recaudó 2,5 billones. | 2,5 billones
+    es | The town has 500,000 people. | La ciudad tiene medio millón de habitantes.
+    es | El equipo tiene 35 personas. | El equipo tiene treinta y seis personas. | treinta y seis
+    es-MX | The fee was 1,234.50 in all. | La tarifa fue de 1,234.50 en total.
+    de | The fee was 1,234 in all. | Die Gebühr betrug 1.234 insgesamt.
+    fr | The fee was 1,234.5 in all. | Les frais sont de 1 234,6 au total. | 1 234,6
+    ja | The site has 30,000 users. | 利用者は3万人です。
+    ja | The site has 30,000 users. | 利用者は三万人です。
+    ja | The site has 30,000 users. | 利用者は３０万人です。 | ３０万
+    ja | About 30% of the jobs failed. | ジョブの3割が失敗した。
+    ja | About 30% of the jobs failed. | ジョブの四割が失敗した。 | 四割
+    ja | 打率は35%だった。 | 打率は3割5分だった。
+    ja | 売上は1億2000万円だった。 | 売上は1.2億円だった。
+    ja | 売上は1億2000万円だった。 | 売上は12億円だった。 | 12億円
+    en | 利用者は12万人に達した。 | It reached 120k users.
+    en | It has 1,500,000 users. | It has one and a half million users.
+    en | It took 90 minutes. | It took 1.5 hours.
+    en | It took half an hour, over a year. | It took 30 minutes, over 12 months.
+    en | The free trial lasts two weeks. | The free trial lasts one week. | one week
+    en | It has 24 nodes. | It has two dozen nodes.
+    en | It has 42 nodes. | It has **4**3 nodes. | 4**3
+    en | It has 42 nodes. | It has &#52;3 nodes. | &#52;3
+    en | It has 1200 nodes. | It has 120 nodes. | 120
+    en | month,views,likes⏎March,120,300 | The post had 300 likes.
+  `);
+});
+
+describe('units and signs', () => {
+  holds(`
+    en | The plan costs $20. | The plan costs €20. | €20
+    en | The plan costs $20. | The plan costs 20 dollars.
+    pt | The plan costs $20. | O plano custa R$ 20. | R$ 20
+    pt | The plan costs $20. | O plano custa US$ 20.
+    ja | The plan costs $20. | 料金は20円です。 | 20円
+    en | The deal is worth $5m. | The deal is worth $5 million.
+    en | Latency is 250 ms. | Latency is 250 seconds. | 250 seconds
+    en | Latency is 250 ms. | Latency is 0.25 s.
+    en | The file is 512 MB. | The file is 512 GB. | 512 GB
+    en | The route is 10 miles long. | The route is about 16 km long.
+    en | Bake it at 350°F. | Bake it at 175°C.
+    en | Bake it at 350°F. | Bake it at 350°C. | 350°C
+    en | The survey reached 50 teams. | The survey reached 50% of teams. | 50%
+    en | The rate rose 5 percentage points. | The rate rose 5%. | 5%
+    ja | 参加したのは30社だった。 | 参加したのは30人だった。 | 30
+    en | The low was -5 last night. | The low was 5 last night. | 5
+    en | The change in sales was -5%. | Sales fell 5%.
+    en | Sales rose 5% in the year. | Sales fell 5% in the year. | 5%
+    pt | Sales rose 5% in the year. | As vendas caíram 5% no ano. | 5%
+    ja | 売上は前年比5%増だった。 | 売上は前年比5%減だった。 | 5%
+    en | They run GPT-4 in production. | They run 4 servers in production. | 4
+  `);
+});
+
+describe('rounding, bounds and ranges', () => {
+  holds(`
+    en | It has 1,234 users. | It has about 1,200 users.
+    en | It has 1,234 users. | It has 1.2k users.
+    en | It has 1,234 users. | It has about 1,300 users. | 1,300
+    en | It has 48 users. | It has 50 users. | 50
+    en | It has 48 users. | It has nearly 50 users.
+    en | It has 52 users. | It has nearly 50 users. | 50
+    en | Uptime was 12.4% higher. | Uptime was 12% higher.
+    en | Uptime was 12% higher. | Uptime was 12.4% higher. | 12.4%
+    en | It sold 1.4 million copies. | It sold 1 million copies. | 1 million
+    en | It has 1,234 users. | It has over 1,000 users.
+    en | It has 1,234 users. | It has under 1,000 users. | 1,000
+    en | It has 980 users. | It has more than 1,000 users. | 1,000
+    en | It has 980 users. | It has 1,000+ users. | 1,000
+    en | It has under 500 users. | It has over 500 users. | 500
+    en | It has 500 users. | It has more than 500 users. | 500
+    en | It has 500 users. | It has at least 500 users.
+    en | The work took 3 years. | The work was done over 3 years.
+    pt | It has more than 500 users. | Tem menos de 500 usuários. | 500
+    es | It has fewer than 500 users. | Tiene más de 500 usuarios. | 500
+    ja | 利用者は500人以上だ。 | 利用者は500人未満だ。 | 500
+    ja | 利用者は31,200人だ。 | 利用者は約3万人だ。
+    ja | 利用者は31,200人だ。 | 利用者は3万人を超えた。
+    en | It costs $5 million to $6 million. | It costs $5–6 million.
+    en | It costs $5 million to $6 million. | It costs $4–6 million. | $4
+    en | Savings are 20-30%. | Savings are between 20% and 30%.
+    ja | It costs 30,000 to 50,000 yen. | 費用は3〜5万円です。
+    pt | Savings are 20-30%. | A economia é de 20 a 40 por cento. | 40 por cento
+    en | Of the jobs, 66% passed. | Two-thirds of the jobs passed.
+    en | Of the jobs, 40% passed. | Two-thirds of the jobs passed. | Two-thirds
+  `);
+});
+
+describe('a real value on the wrong thing', () => {
+  holds(`
+    en | The firm has 12 engineers and 40 customers. | The firm has 40 engineers. | 40
+    en | The firm has 12 engineers and 40 customers. | The firm serves 40 clients.
+    en | The firm has 500 users. | The firm has 500 servers. | 500
+    en | Revenue grew 12% and costs grew 5%. | Revenue grew 5%. | 5%
+    en | Revenue grew 12% and costs grew 5%. | Costs grew 5%, while revenue grew 12%.
+    en | Revenue grew 12% and costs grew 5%. | Revenue grew 5% and costs grew 12%. | 5% | 12%
+    en | Revenue was $4 million. Profit was $1 million. | Profit was $4 million. | $4 million
+    en | The basic plan costs $10 and the pro plan costs $25. | The pro plan costs $10. | $10
+    en | Redis handled 120 reads. Mongo handled 80 reads. | Redis handled 80 reads. | 80
+    en | Sales rose to $5 million from $4 million. | A year ago sales were $4 million.
+    pt | A receita cresceu 12% e os custos cresceram 5%. | A receita cresceu 5%. | 5%
+    es | La empresa tiene 12 ingenieros y 40 clientes. | La empresa tiene 40 ingenieros. | 40
+    ja | 売上は12%、利益は5%伸びた。 | 売上は5%伸びた。 | 5%
+    ja | 売上は12%、利益は5%伸びた。 | 利益は5%伸びた。
+    en | Store|Reads|Writes⏎Redis|120|300⏎Mongo|80|45 | Redis handled 300 writes.
+    en | Store|Reads|Writes⏎Redis|120|300⏎Mongo|80|45 | Redis handled 45 writes. | 45
+    en | Redis handled 120 reads and 300 writes. | Store|Reads|Writes⏎-|-|-⏎Redis|120|300
+  `);
+});
+
+describe('a figure worked out from two others', () => {
+  holds(`
+    en | Users went from 200 to 250. | Users rose by 25% [E1].
+    en | Users went from 200 to 250. | Users rose by 30% [E1]. | 30%
+    en | Users went from 200 to 250. | Users rose by 20% [E1]. | 20%
+    en | Users went from 200 to 250. | Users fell by 20% [E1]. | 20%
+    en | Users went from 200 to 250. | That is 50 more users [E1].
+    en | Users went from 200 to 250. | The team has 50 offices [E1]. | 50
+    en | Builds went from 12 minutes to 4 minutes. | Builds are 3x faster.
+    en | Builds went from 12 minutes to 4 minutes. | Builds are 5x faster. | 5x
+    en | Builds went from 2 minutes to 30 seconds. | Build time fell 75%.
+    en | Sales went from 100 to 205. | Sales doubled.
+    en | Sales went from 100 to 130. | Sales doubled. | doubled
+    en | Of 400 tests, 100 failed. | 25% of the tests failed.
+    en | Churn went from 8% to 5%. | Churn fell 3 percentage points.
+    en | It has 30 Go services and 12 Rust services. | It has 42 services in total.
+    pt | Users went from 200 to 250. | Os usuários cresceram 25% [E1].
+    es | Users went from 250 to 200. | Los usuarios cayeron un 20% [E1].
+    ja | Users went from 200 to 250. | 利用者は25%増えた。[E1]
+    ja | Users went from 200 to 250. | 利用者は35%増えた。[E1] | 35%
+  `);
+
+  test('shows its working in the claim', () => {
+    expect(check('Users rose by 25%.', 'Users went from 200 to 250.').claims).toMatchObject([
+      { text: '25%', evidence: 'E1', quote: expect.stringContaining('(250 − 200) / 200') },
+    ]);
+  });
+});
+
+describe('numbers that claim nothing', () => {
+  holds(`
+    en | Nothing to count here. | 1. Plan⏎2. Build⏎3. Ship
+    en | Nothing to count here. | ## 7. Plan⏎⏎Go back to step 4 if it fails.
+    en | Nothing to count here. | # 3 lessons⏎⏎- Plan⏎- Build⏎- Ship
+    en | Nothing to count here. | # 4 lessons⏎⏎- Plan⏎- Build⏎- Ship | 4
+    en | Nothing to count here. | The outage hit 3 banks.⏎⏎- Plan⏎- Build⏎- Ship | 3
+    en | Nothing to count here. | There are three options: plan, build and ship.
+    en | Nothing to count here. | One of the first things is that no one is on call 24/7.
+    en | Nothing to count here. | <img src=x onerror=alert(1) width="300">
+    pt | Não há nada para contar. | Um dia, uma equipe dos sonhos escreveu um artigo.
+    pt | Não há nada para contar. | # Três dicas⏎⏎- Planeje⏎- Construa⏎- Publique
+    es | No hay nada que contar. | Una vez, un equipo escribió miles de artículos.
+    ja | 数えるものはありません。 | 一般に、十分な統一と一部の見直しが一番大切で、万一に備えます。
+    ja | 数えるものはありません。 | 第一に計画し、第二に実装します。
+    ja | 新しい機能は5つあります。 | 新しい機能は3つあります。 | 3
+    ja | 数えるものはありません。 | # 3つのポイント⏎⏎- 計画⏎- 実装⏎- 公開
+    en | The team fixed three bugs. | The team fixed two bugs. | two
+    en | The team shipped on time. | The team fixed five bugs. | five
+  `);
+
+  test('a number in a code sample is a warning, but backticks do not hide a claim', () => {
+    expect(warnings('Set `retries = 30` first.', 'It retries.')).toEqual(['number: 30']);
+    expect(blocks('It is `99%` faster.', 'It is faster.')).toEqual(['number: 99%']);
+  });
+});
+
+describe('the message', () => {
+  test('quotes the figure that was probably meant', () => {
+    const { findings } = check('The cache cut latency by 45%.', ['It has 44 nodes.', 'The cache cut latency by 30%.']);
+    expect(findings[0].message).toContain('E2 says: "The cache cut latency by 30%."');
+  });
+});
