@@ -1,10 +1,10 @@
 import type { Item, Passage } from '../evidence/item.ts';
 import { Lookup } from '../evidence/lookup.ts';
-import { inOrder, matchAt, type Span, spansIn } from '../text/span.ts';
+import { matchAt, type Span, spansIn } from '../text/span.ts';
 import { stemOf } from '../text/words.ts';
 import type { DateMention, Day } from '../values/dates.ts';
 import type { Reading } from '../values/reading.ts';
-import { couldBeYear, isYear } from '../values/years.ts';
+import { couldBeYear } from '../values/years.ts';
 import { absence } from './absence.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject } from './subject.ts';
@@ -32,7 +32,7 @@ export function* checkDates(subject: Subject): Iterable<Outcome> {
   };
   const todays = today ? keysOf(today) : [];
 
-  const dates = datesIn(draft).map((date) => widened(draft, date));
+  const dates = draft.dates.map((date) => widened(draft, date));
   for (const paragraph of subject.paragraphs) {
     for (const date of spansIn(dates, paragraph)) {
       const passage = locate(date, paragraph.scope);
@@ -51,14 +51,6 @@ export function* checkDates(subject: Subject): Iterable<Outcome> {
   }
 }
 
-/** The dates of a text, with the years that stand alone. */
-function datesIn(reading: Reading): DateMention[] {
-  const years = reading.values.figures
-    .filter((figure) => isYear(reading, figure))
-    .map(({ start, end, amounts }) => ({ start, end, readings: [{ year: amounts[0]?.value }] }));
-  return inOrder([...reading.values.dates, ...years]);
-}
-
 function speaksOfQuarter(item: Item): boolean {
   return ['quarter', 'trimestre'].some((word) => item.placesOf(stemOf(word)).length > 0);
 }
@@ -71,7 +63,7 @@ function widened({ lower }: Reading, date: DateMention): DateMention {
 }
 
 function* entriesOf(item: Item): Iterable<[number, Span]> {
-  for (const date of datesIn(item)) {
+  for (const date of item.dates) {
     yield [ANY, date];
     for (const day of date.until ? [...date.readings, date.until] : date.readings)
       for (const key of keysOf({ ...day, year: day.year ?? NO_YEAR })) yield [key, date];

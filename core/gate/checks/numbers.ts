@@ -6,6 +6,7 @@ import { absence } from './absence.ts';
 import { closestRival, contradicts, misattachment } from './numbers/attachment.ts';
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
+import { periodIn } from './numbers/periods.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
 import { passageOf, type Said, supportFor } from './numbers/support.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
@@ -33,7 +34,7 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   const wrongThing = best && standing !== 'manner-of-speaking' ? misattachment(said, matches) : undefined;
   if (best && !wrongThing) return backed(figure, passageOf(best));
 
-  const whole = partOfValue(said);
+  const whole = partOfValue(said) ?? periodIn(said);
   if (whole) return backed(figure, whole);
   const worked = derivation(said);
   if (worked) return { span: figure, verdict: 'backed', ...worked };

@@ -19,6 +19,7 @@ const SAYS = new RegExp(`(?<![a-z])${anyOf(SAYING)}(?![a-z])`);
 const ELISION = /\[[^[\]]{0,40}\]|\(?(?:\.{3}|…+|中略)\)?|[.!?] (?=[A-Z])/;
 /** With no speaker, these need not be speech: a reader's question, a Title Of Something, a phrase in Japanese brackets. */
 const NO_SPEECH = /\?$|^[A-Z]\S*(?: (?:[A-Z\d]\S*|[a-z]{1,3}))+$|[\u3040-\u30ff]/;
+const LONG = 8;
 /** Fewer words than this are a term in scare quotes, not a quotation. */
 const SHORTEST = { attributed: 3, unattributed: 5 };
 
@@ -46,8 +47,9 @@ function* judge(subject: Subject, paragraph: Paragraph, quotation: Quotation): I
     elsewhere: nearestPassage(lower, outOfScope(subject, paragraph).filter(holds)),
     nearest: nearestPassage(lower, paragraph.scope),
   };
-  // A block quotation with no speaker may be the writer's own aside.
-  const isOwn = !quotation.attributed && (quotation.start === paragraph.start || NO_SPEECH.test(words));
+  const isLongSpeech = length >= LONG && quotation.start > paragraph.start;
+  // With neither a speaker nor a source, it may be the writer's own example or aside.
+  const isOwn = !quotation.attributed && ((paragraph.cited.length === 0 && !isLongSpeech) || NO_SPEECH.test(words));
   const message = `${absence(subject, paragraph, quotation, leads)} A quotation must be word for word.`;
   yield (isOwn ? doubtful : ungrounded)(quotation, message);
 }
@@ -70,7 +72,7 @@ function quotationsIn(
     return {
       start,
       end,
-      attributed: SAYS.test(`${before} ${after.slice(1).split(/[.!?]/)[0]}`) || JAPANESE_SAYING.test(after),
+      attributed: SAYS.test(`${before} ${after.slice(1).split(/[.!?]/)[0]}`) || JAPANESE_SAYING.test(after) || /^. ?[—–―]/.test(after),
     };
   });
   if (paragraph.kind !== 'quotation' || marked.length > 0) return marked;

@@ -1,6 +1,6 @@
 const FULL_WIDTH_SHIFT = 0xfee0;
-const VARIANTS = /[\uff01-\uff5e\u00a0\u2000-\u200a\u202f\u3000‘’ʼ‐‑−〜]/g;
-const PLAIN: Record<string, string> = { '‘': "'", '’': "'", ʼ: "'", '‐': '-', '‑': '-', '−': '-', '〜': '~' };
+const VARIANTS = /[\uff01-\uff5e\u00a0\u2000-\u200a\u202f\u3000‘’ʼ‐‑−〜⁄]/g;
+const PLAIN: Record<string, string> = { '‘': "'", '’': "'", ʼ: "'", '‐': '-', '‑': '-', '−': '-', '〜': '~', '⁄': '/' };
 
 /** Characters that a reader cannot see, and that would otherwise cut a word or a number in two. */
 export const INVISIBLE = /[\u00ad\u200b\u200c\u2060\ufeff]/g;

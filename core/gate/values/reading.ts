@@ -1,5 +1,5 @@
 import { foldCase } from '../text/fold.ts';
-import { mask } from '../text/span.ts';
+import { inOrder, mask } from '../text/span.ts';
 import { type Context, contextOf } from './context.ts';
 import { type DateMention, readDates } from './dates.ts';
 import { type Figure, readFigures } from './figures.ts';
@@ -8,6 +8,7 @@ import { readTables, type Table } from './tables.ts';
 import { readTimes, type TimeMention } from './times.ts';
 import { readVersions, type Version } from './versions.ts';
 import { readWeekdays, type WeekdayMention } from './weekdays.ts';
+import { isYear } from './years.ts';
 
 /** A text and the values in it. A draft and its evidence are read in the same way, each part when first asked for. */
 export class Reading {
@@ -16,6 +17,7 @@ export class Reading {
   readonly lower: string;
   readonly notation: Notation;
   #values?: { dates: DateMention[]; times: TimeMention[]; versions: Version[]; figures: Figure[] };
+  #dates?: DateMention[];
   #weekdays?: WeekdayMention[];
   #tables?: Table[];
   readonly #contexts = new Map<Figure, Context>();
@@ -37,6 +39,17 @@ export class Reading {
     const figures = readFigures(this.text, mask(untimed, versions, '\u0001'), this.notation);
     this.#values = { dates, times, versions, figures };
     return this.#values;
+  }
+
+  /** The dates, with the years that stand alone. */
+  get dates(): DateMention[] {
+    this.#dates ??= inOrder([
+      ...this.values.dates,
+      ...this.values.figures
+        .filter((figure) => isYear(this, figure))
+        .map(({ start, end, amounts }) => ({ start, end, readings: [{ year: amounts[0]?.value }] })),
+    ]);
+    return this.#dates;
   }
 
   get weekdays(): WeekdayMention[] {

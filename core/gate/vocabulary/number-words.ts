@@ -118,6 +118,3 @@ export const MULTIPLES = meanings([
   [3, 'triple tripled triplicou triplicaram triplo triplico triplicaron'],
   [4, 'quadrupled quadruplicou cuadruplico'],
 ]);
-
-/** Set phrases whose digits state no quantity. */
-export const NUMERIC_TERMS = list('24/7 24x7 2d 3d 2fa 1:1 1-on-1 one-on-one 401(k) 0-day');

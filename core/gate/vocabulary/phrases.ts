@@ -3,7 +3,8 @@ import { list } from './table.ts';
 /** Words that put a quotation in somebody's mouth. */
 export const SAYING = list(`
   said says say saying wrote writes told tells stated states added adds noted notes explained explains declared warned
-  warns commented according_to in_the_words_of quote quoted put_it
+  warns commented according_to in_the_words_of quote quoted put_it calls called_it reads promises
+  promised announced claimed claims argued argues admitted insisted concluded concludes replied remarked observed
   disse diz afirmou afirma escreveu declarou explicou comentou segundo nas_palavras_de
   dijo dice afirmo escribio declaro explico comento segun en_palabras_de
 `);

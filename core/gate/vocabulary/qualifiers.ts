@@ -65,6 +65,3 @@ export const OWN_ITEMS = set(`
   maneras cosas consejos pasos razones lecciones puntos claves ejemplos opciones novedades cambios
   つ 選 点 種類 段階 ステップ 項目 個の理由 個の方法 個のポイント 個のコツ
 `);
-
-/** And what it counts when it gives its own length. */
-export const OWN_LENGTH = set('words sentences paragraphs palavras palabras frases');

@@ -17,7 +17,7 @@ describe('names', () => {
     en | The tool was built at Contoso. | Researchers announced Contoso's tool. Meanwhile, nothing changed.
     en | The tool was built by Ada Lovelace. | The tool was built by Ada Byron. | Ada Byron
     en | The tool was built by Ada Lovelace. | The tool was built by Dr. Byron. | Byron
-    en | It was built by Ada Lovelace and Lord Byron. | The tool was built by Ada Byron. | Ada Byron
+    en | It was built by Ada Lovelace, not by Lord Byron. | The tool was built by Ada Byron. | Ada Byron
     en | It was built by John Smith. | Jane Smith said it works. | Jane Smith
     en | It was built by John F. Smith. | Today Smith said so, as John Smith would.
     en | The Bank of Japan acted. | The Bank of India acted. | Bank of India

@@ -39,6 +39,8 @@ describe('a value in another spelling or language', () => {
     en | It took 90 minutes. | It took 1.5 hours.
     en | It took half an hour, over a year. | It took 30 minutes, over 12 months.
     en | The free trial lasts two weeks. | The free trial lasts one week. | one week
+    en | It took 1 hour and 30 minutes. | It took 90 minutes.
+    ja | It took 90 minutes. | 1時間40分かかった。 | 1時間40分
     en | It has 24 nodes. | It has two dozen nodes.
     en | It has 42 nodes. | It has **4**3 nodes. | 4**3
     en | It has 42 nodes. | It has &#52;3 nodes. | &#52;3
@@ -142,6 +144,9 @@ describe('a figure worked out from two others', () => {
     en | Builds went from 2 minutes to 30 seconds. | Build time fell 75%.
     en | Sales went from 100 to 205. | Sales doubled.
     en | Sales went from 100 to 130. | Sales doubled. | doubled
+    en | It ran from 2011 to 2020. | It ran for nine years.
+    en | It ran from 2011 to 2020. | It ran for 12 years. | 12 years
+    en | It is open Monday to Saturday. | It is open six days a week.
     en | Of 400 tests, 100 failed. | 25% of the tests failed.
     en | Churn went from 8% to 5%. | Churn fell 3 percentage points.
     en | It has 30 Go services and 12 Rust services. | It has 42 services in total.

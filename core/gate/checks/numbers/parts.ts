@@ -3,7 +3,7 @@ import type { Span } from '../../text/span.ts';
 import { followsName } from '../../values/versions.ts';
 import type { Said } from './support.ts';
 
-/** What reads as a figure may be part of another value in the evidence: "the 5th", "at 14h", "Node 22". */
+/** What reads as a figure may be part of another value in the evidence: "the 5th", "at 14h", "9 to 5", "Node 22". */
 export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Passage | undefined {
   const written = draft.lower.slice(figure.start, figure.end);
   const value = figure.amounts[0]?.value;
@@ -11,11 +11,17 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
     figure.form === 'ordinal' ||
     written.endsWith('日') ||
     /\bdia $/.test(draft.lower.slice(Math.max(0, figure.start - 5), figure.start));
-  const isHour = /\d ?h$/.test(written);
+  const isHour =
+    /\d ?h$/.test(written) ||
+    (figure.otherEnd !== undefined && /^\d\d?$/.test(written) && draft.contextOf(figure).counted.length === 0);
   const isMajor = followsName(draft, figure);
   const within = ({ values }: Item): Span | undefined =>
     (isDay ? values.dates.find(({ readings }) => readings.some(({ day }) => day === value)) : undefined) ??
-    (isHour ? values.times.find(({ minutes }) => minutes.some((minute) => minute / 60 === value)) : undefined) ??
+    (isHour
+      ? values.times.find(({ minutes }) =>
+          minutes.some((minute) => minute / 60 === value || (figure.inRange && minute / 60 - 12 === value)),
+        )
+      : undefined) ??
     (isMajor ? values.versions.find(({ number }) => number.split('.')[0] === written) : undefined);
 
   for (const item of paragraph.scope) {

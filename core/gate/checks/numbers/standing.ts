@@ -1,7 +1,7 @@
 import { matchAt, spanAt } from '../../text/span.ts';
 import { alike, stemOf } from '../../text/words.ts';
-import { NUMERIC_TERMS } from '../../vocabulary/number-words.ts';
-import { OWN_ITEMS, OWN_LENGTH, POINTERS } from '../../vocabulary/qualifiers.ts';
+import { LOOSELY_SAID, NO_QUANTITY, NUMERIC_TERMS, STATED_ONE } from '../../vocabulary/figures-of-speech.ts';
+import { OWN_ITEMS } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
 import type { Said } from './support.ts';
 
@@ -11,23 +11,8 @@ import type { Said } from './support.ts';
  */
 export type Standing = 'claim' | 'tally' | 'manner-of-speaking' | 'no-claim';
 
-const AFTER_POINTER = new RegExp(
-  `(?<=(?<![a-z])${anyOf(POINTERS)}s?\\.? ?#?(?:\\d\\d?(?:, and |, | and | e | y |-| & )){0,4})\\d\\d?(?![\\d]|[.,]\\d)`,
-  'y',
-);
-/** "2." at the start of a line, "(2)", a footnote's "[2]". */
-const NUMBERING =
-  /(?<=(?:^|\n|[.:;。] )[ (#第]{0,2})[\d一二三四五六七八九十]{1,2}(?:(?:\.\d\d?)?[.)](?= \S|[\u3040-\u9fff])|: |つ目)|(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)/y;
 const TERM = new RegExp(`(?<![\\w/])${anyOf(NUMERIC_TERMS)}(?![\\w/])`, 'g');
-/** "One" is a number, not an article or a pronoun, where it is the answer: "the total was one". */
-const STATED_ONE =
-  /(?<=^|\n|[:=はが] ?|\b(?:is|was|were|are|to|of|at|e|foi|era|sao|foram|de|es|fue|son) )(?:one|uma?|un[oa]?|一)(?=$|[\n.,;。]| {2}|です|だ|でし| (?:in|n[oa]|em|en) )/y;
-const LOOSE_PHRASE = /half|metade|mitad|半|twice|double\b|triple\b|dobro|triplo/y;
-const LOOSE_JAPANESE = /1(?:[つ日人回度]|年間?に)|(?<=第)[一二三四五1-5][にのは]|[二三2-3]つ目/y;
-const TOP_OF_RATING = /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/)5|(?<=out of )(?:5|five)(?:\.0)? stars/y;
 const OWN_ITEM = new RegExp(`(?: [a-z-]{1,20}){0,2}? ?${anyOf(OWN_ITEMS)}(?![a-z])`, 'y');
-const OWN_SIZE = new RegExp(`(?<=\\b(?:in|within|em|en|under) \\w{1,9}) ${anyOf(OWN_LENGTH)}\\b|-word\\b`, 'y');
-const CENTURY = /[ -]century|世紀/y;
 const LARGEST_TALLY = 5;
 const PEOPLE = stemOf('people');
 /** With "a" or "one" these are idiom as often as measure: "um dia", "uma vez", "one second". */
@@ -42,20 +27,18 @@ export function standingOf(said: Said): Standing {
 
   if (figure.form === 'identifier' || isTerm(said) || spanAt(weekdays, figure.start)) return 'no-claim';
   if (figure.form === 'ordinal-word') return value <= 2 ? 'no-claim' : 'manner-of-speaking';
-  if (figure.form === 'phrase') return is(LOOSE_PHRASE) ? 'manner-of-speaking' : 'claim';
   if (figure.form === 'words' && value === 1) {
     if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';
     return unit && is(/one/y) ? 'manner-of-speaking' : 'no-claim';
   }
-  if (is(LOOSE_JAPANESE)) return 'manner-of-speaking';
+  if (!unit && is(NO_QUANTITY)) return 'no-claim';
+  if (is(LOOSELY_SAID) && !(value === 0 && context.counted.length === 0)) return 'manner-of-speaking';
   if (unit) return 'claim';
-  if (is(NUMBERING) || is(AFTER_POINTER) || is(TOP_OF_RATING) || matchAt(OWN_SIZE, lower, figure.end))
-    return 'no-claim';
 
   const isOwnKind = matchAt(OWN_ITEM, lower, figure.end) !== null;
   if (countsOwnItems(said, value, isOwnKind)) return isOwnKind ? 'no-claim' : 'manner-of-speaking';
-  const isPair = value === 2 && (isOwnKind || (figure.form === 'words' && context.counted.length > 0));
-  if (isPair || matchAt(CENTURY, lower, figure.end)) return 'manner-of-speaking';
+  if (value === 2 && (isOwnKind || (figure.form === 'words' && context.counted.length > 0)))
+    return 'manner-of-speaking';
   return isTally(said, value, isOwnKind) ? 'tally' : 'claim';
 }
 
@@ -83,6 +66,8 @@ function countsOwnItems({ subject, paragraph, figure, context }: Said, count: nu
   if (page.counts.has(count) && (isOwnKind || announces)) return true;
 
   const sentence = draft.lower.slice(context.sentence.start, figure.start) + rest;
-  const enumeration = /[:(–—](.+)/s.exec(rest)?.[1] ?? (isOwnKind ? sentence : '');
+  const enumeration =
+    /(?:[:(–—]|,? (?:namely|including|incluindo|incluidos) |^[a-z ]{1,30}, | - )(.+)/s.exec(rest)?.[1] ??
+    (isOwnKind ? sentence : '');
   return count >= 2 && enumeration.split(/,? (?:and|or|e|y|ou|o) |[,;、]|と/).length === count;
 }

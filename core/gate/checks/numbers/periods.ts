@@ -1,0 +1,42 @@
+import { inUnitOf } from '../../evidence/agreement.ts';
+import type { Item, Passage } from '../../evidence/item.ts';
+import { matchAt } from '../../text/span.ts';
+import { sentenceAround } from '../../values/context.ts';
+import { UNITS_AFTER } from '../../vocabulary/units.ts';
+import type { Said } from './support.ts';
+
+const A_WEEK = / (?:a|per|por|na|a la) (?:week|semana)\b|(?<=週\d日)/y;
+const [YEAR] = UNITS_AFTER.get('year') ?? [];
+const MOST_YEARS = 200;
+
+/** A length of time that the evidence gives by its ends: "six days a week" from a timetable, "ten years" from two dates. */
+export function periodIn({ subject, paragraph, figure }: Said): Passage | undefined {
+  const [amount] = figure.amounts;
+  if (amount?.unit?.dimension !== 'time') return undefined;
+  const isWeekly = matchAt(A_WEEK, subject.draft.lower, figure.end) !== null;
+  const years = inUnitOf({ value: 1, step: 1, unit: YEAR }, amount) ?? 0;
+  if (!isWeekly && !Number.isInteger(years)) return undefined;
+  for (const item of paragraph.scope) {
+    const span = isWeekly ? timetableOf(item, amount.value) : yearsApart(item, years);
+    if (span) return { item, start: span.start, end: span.end };
+  }
+  return undefined;
+}
+
+function timetableOf({ weekdays }: Item, days: number) {
+  const named = weekdays.filter(({ form }) => form !== 'set');
+  return new Set(named.flatMap((mention) => mention.days)).size === days ? named[0] : undefined;
+}
+
+/** Two years in one sentence. From 2011 to 2020 is nine years, or ten if both are counted. */
+function yearsApart(item: Item, length: number) {
+  const years = item.dates
+    .slice(0, MOST_YEARS)
+    .flatMap(({ start, end, readings }) => (readings[0]?.year ? [{ start, end, year: readings[0].year }] : []));
+  return years.find((first, index) => {
+    const second = years[index + 1];
+    if (!second || ![length, length - 1].includes(Math.abs(second.year - first.year)) || second.year === first.year)
+      return false;
+    return second.start < sentenceAround(item.text, first).end;
+  });
+}
