@@ -74,15 +74,11 @@ function unmarkedUtf16(bytes: Uint8Array): string | undefined {
 }
 
 async function guessEncoding(bytes: Uint8Array): Promise<string> {
-  const start =
-    bytes.lastIndexOf(
-      0x0a,
-      bytes.findIndex((byte) => byte > 0x7f),
-    ) + 1;
-  const sample = bytes.subarray(start, bytes.findIndex((byte) => byte > 0x7f) + SAMPLE);
-  // A file that was cut short, or has one stray byte, is still UTF-8.
+  const first = bytes.findIndex((byte) => byte > 0x7f);
+  const sample = bytes.subarray(bytes.lastIndexOf(0x0a, first) + 1, first + SAMPLE);
+  // A file that was cut short, or has a stray byte, is still UTF-8. Other encodings decode to rare characters, if any.
   const utf8 = await decodeBytes(sample, 'utf-8');
-  if (count(utf8, /\ufffd/g) * 3 <= count(utf8, /\P{ASCII}/gu)) return 'utf-8';
+  if (count(utf8, /[\u00a0-\u017f\u0400-\u045f\u2000-\ud7a3]/g) > 2 * count(utf8, /\ufffd/g)) return 'utf-8';
   const shiftJis = japaneseShare(await decodeBytes(sample, 'shift_jis'));
   const eucJp = japaneseShare(await decodeBytes(sample, 'euc-jp'));
   if (Math.max(shiftJis, eucJp) <= 0.5) return 'windows-1252';
