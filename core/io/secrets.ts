@@ -4,11 +4,14 @@ export const REDACTED = '[secret removed]';
 /** Shorter values would match ordinary words, and protect nothing. */
 const SHORTEST_SECRET = 8;
 
+/** What an unset variable leaves in a secret's place. The complaint about it has to be able to name it. */
+const UNSET = /^\$\{\w+\}$/;
+
 const spellings = new Set<string>();
 
 /** From now on, `redact` removes this value: as it is, and as it would appear in a URL or in JSON. */
 export function rememberSecret(value: string): void {
-  if (value.length < SHORTEST_SECRET) return;
+  if (value.length < SHORTEST_SECRET || UNSET.test(value)) return;
   for (const spelling of [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)])
     spellings.add(spelling);
 }
