@@ -5,11 +5,13 @@ import { paint } from './style.ts';
 import { table } from './table.ts';
 
 export function initResult(made: Initialised): Result {
-  const { workspace, domain, created, extended } = made;
+  const { workspace, domain, created, extended, topics } = made;
   const text = [
     `Made the domain ${paint('bold', domain)} in ${workspace}`,
     ...created.map((path) => `  ${paint('green', 'created')}   ${path}`),
     ...extended.map((path) => `  ${paint('yellow', 'extended')}  ${path}`),
+    ...(topics.length > 0 ? ['\nA model drafted the strategy, so read it first. The backlog begins with:'] : []),
+    ...topics.map((topic) => `  ${topic}`),
     `\nNext${workspace === process.cwd() ? '' : ', in that folder'}:`,
     table(
       undefined,

@@ -6,7 +6,7 @@ import { choicesOf, shapesOf, shapesWithin } from './shape.ts';
 import { expand } from './variables.ts';
 import { parseTree, type Scalar, type Tree } from './yaml-tree.ts';
 
-interface Origin {
+export interface Origin {
   /** The file's name as messages should show it. */
   file: string;
   /** The line of that file on which the YAML starts. */
@@ -15,8 +15,11 @@ interface Origin {
 }
 
 /** Reads YAML against `schema`, or throws a `SettingsError` with every problem, in the order of the file. */
-export function readSettings<T>(yaml: string, schema: z.ZodType<T>, { file, firstLine = 1, environment }: Origin): T {
-  const tree = parseTree(yaml, file, firstLine);
+export function readSettings<T>(yaml: string, schema: z.ZodType<T>, origin: Origin): T {
+  return readTree(parseTree(yaml, origin.file, origin.firstLine ?? 1), schema, origin);
+}
+
+export function readTree<T>(tree: Tree, schema: z.ZodType<T>, { file, environment }: Origin): T {
   const unexpanded: Complaint[] = [];
   const input = toInput(tree, shapesOf(schema, tree), [], ({ text, line }, path) =>
     expand(text, environment, (message) => unexpanded.push({ path, line, message })),

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { splitFrontMatter } from '../config/document.ts';
 import { UsageError } from '../io/failure.ts';
 import { domainNames, strategyFile } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { Scaffold } from './init/scaffold.ts';
-import { templateFiles } from './init/templates.ts';
+import { readTemplate } from './init/templates.ts';
 import { furnishWorkspace } from './init/workspace-files.ts';
 
 export interface Initialised {
@@ -14,24 +16,57 @@ export interface Initialised {
   extended: string[];
   /** The variables that the strategy needs and that have no value yet. */
   unset: string[];
+  /** What the backlog begins with. */
+  topics: string[];
+}
+
+interface Origin {
+  template?: string;
+  /** A description of the publication, from which a model drafts the prose and the first topics. */
+  from?: string;
 }
 
 /** It is a folder's name, a word on the command line and part of paths in YAML, all without quoting. */
 const SAFE_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,63}$/u;
 
 /** Adds a domain, and whatever its workspace lacks. It replaces no file, and if it fails it takes back what it made. */
-export async function initialise(root: string, name: string, origin: { template?: string }): Promise<Initialised> {
+export async function initialise(
+  root: string,
+  name: string,
+  { template = 'starter', from }: Origin,
+  open: () => Promise<Workspace>,
+): Promise<Initialised> {
   await requireFreeName(root, name);
-  const files = await templateFiles(origin.template ?? 'starter', name);
+  const { strategy, others } = await readTemplate(template, name);
   const scaffold = new Scaffold(root);
   try {
-    const unset = await furnishWorkspace(scaffold, String(files.get(strategyFile(name))));
-    for (const [path, content] of files) await scaffold.create(path, content);
-    return { workspace: root, domain: name, created: scaffold.created, extended: scaffold.extended, unset };
+    await scaffold.folder('domains');
+    const founding = from === undefined ? undefined : await found(await open(), name, from);
+    const unset = await furnishWorkspace(scaffold, strategy);
+    for (const [path, content] of others) await scaffold.create(path, content);
+    // The strategy comes last, since it is what makes the folder a domain.
+    await scaffold.create(strategyFile(name), founding ? withProse(strategy, founding.prose) : strategy);
+    const topics = (await founding?.fileTopics()) ?? [];
+    return { workspace: root, domain: name, created: scaffold.created, extended: scaffold.extended, unset, topics };
   } catch (error) {
     await scaffold.takeDown();
     throw error;
   }
+}
+
+async function found(workspace: Workspace, name: string, description: string) {
+  const [{ draftStrategy }, { addToBacklog }] = await Promise.all([import('./founding.ts'), import('./backlog.ts')]);
+  const { prose, backlog } = await draftStrategy(workspace, name, description);
+  async function fileTopics() {
+    for (const topic of backlog) await addToBacklog(workspace, name, topic, 'init');
+    return backlog.map(({ topic }) => topic);
+  }
+  return { prose, fileTopics };
+}
+
+/** The front matter stays the template's: a model never writes settings. */
+function withProse(strategy: string, prose: string): string {
+  return `---\n${splitFrontMatter(strategy).yaml}---\n${prose.trim()}\n`;
 }
 
 async function requireFreeName(root: string, name: string): Promise<void> {

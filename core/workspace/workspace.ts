@@ -51,8 +51,12 @@ export async function readWorkspaceFiles(root: string): Promise<WorkspaceFiles> 
   return {
     environment,
     settings,
-    timezone: settings.timezone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC',
+    timezone: timezoneOf(settings),
     policy: await loadPolicy(root),
     agent: createAgent(settings.agent, root),
   };
+}
+
+export function timezoneOf({ timezone }: HarnessSettings): string {
+  return timezone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC';
 }

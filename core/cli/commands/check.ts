@@ -51,7 +51,7 @@ async function checkFiles({ draft: names, evidence: sources, lang }: Input): Pro
     import('p-limit'),
   ]);
   const limit = pLimit(8);
-  const drafts = await limit.map(names, async (id) => ({ id, draft: await readDraft(id) }));
+  const drafts = await limit.map(names, async (id) => ({ id: shown(id), draft: await readDraft(id) }));
   const evidence = await limit.map(sources, readEvidence);
   return drafts.map(({ id, draft }) => ({ id, draft, ...checkDraft(draft, evidence, lang) }));
 }
@@ -61,8 +61,12 @@ async function checkBatch(file: string, fallback: string | undefined): Promise<O
     import('../../operator/check.ts'),
     import('../input.ts'),
   ]);
-  return readBatch((await readInput(file)).text, file).map(({ id, lang, draft, evidence }) => {
+  return readBatch((await readInput(file)).text, shown(file)).map(({ id, lang, draft, evidence }) => {
     const items = evidence.map((text) => ({ text }));
     return { id, draft, ...checkDraft(draft, items, lang ?? fallback) };
   });
+}
+
+function shown(file: string): string {
+  return file === '-' ? '<stdin>' : file;
 }

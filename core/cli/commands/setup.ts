@@ -8,14 +8,31 @@ const init = command({
   example: 'init blog --template engineering',
   options: {
     '--template <name>': 'start from an example: starter (the default), engineering, japanese, portuguese or library',
+    '--from <text>': 'describe the publication, and one model call drafts its strategy and first topics',
   },
-  input: z.object({ domain: z.string().default('blog'), template: z.string().optional() }),
+  input: z.object({ domain: z.string().default('blog'), template: z.string().optional(), from: z.string().optional() }),
   async run({ domain, ...origin }, session) {
     const [{ initialise }, { initResult }] = await Promise.all([
       import('../../operator/init.ts'),
       import('../init-text.ts'),
     ]);
-    return initResult(await initialise(session.root, domain, origin));
+    return initResult(await initialise(session.root, domain, origin, () => session.act()));
+  },
+});
+
+const doctor = command({
+  usage: 'doctor [domain...]',
+  summary: 'try Claude Code, the settings, the state, each source and channel, and notices (default: every domain)',
+  example: 'doctor blog',
+  options: { '--offline': 'make no model call' },
+  input: z.object({ domain: z.array(z.string()), offline: z.boolean().default(false) }),
+  async run({ domain: domains, offline }, session) {
+    const [{ examine }, { checkNotices }, { doctorResult }] = await Promise.all([
+      import('../../operator/doctor.ts'),
+      import('../../telegram/check.ts'),
+      import('../doctor-text.ts'),
+    ]);
+    return doctorResult(await examine(session.root, { domains, offline, checkNotices }));
   },
 });
 
@@ -45,4 +62,4 @@ const schema = command({
   },
 });
 
-export const setupCommands = [init, collect, checkCommand, schema];
+export const setupCommands = [init, doctor, collect, checkCommand, schema];

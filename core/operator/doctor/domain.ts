@@ -1,0 +1,94 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { ChannelSettings, openChannel } from '../../channels/registry.ts';
+import { splitFrontMatter } from '../../config/document.ts';
+import { salvageSettings } from '../../config/salvage.ts';
+import { cron } from '../../config/schedule.ts';
+import { draftContent } from '../../gate/draft.ts';
+import { rehearse } from '../../gate/limits.ts';
+import { addDays, localDay } from '../../io/calendar.ts';
+import { readText } from '../../io/text.ts';
+import { counted } from '../../metrics/wording.ts';
+import { openSource } from '../../sources/registry.ts';
+import { type Domain, loadDomain, strategyFile } from '../../workspace/domain.ts';
+import { DomainSettings } from '../../workspace/domain-settings.ts';
+import { evidenceSources, metersOf, type Outlet, outletsOf, sourceContext } from '../../workspace/wiring.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { attempt, type Check, misread, skipped } from './check.ts';
+
+const SAMPLE = {
+  title: 'A sample post',
+  summary: 'It is never published.',
+  tags: ['sample'],
+  body: 'This post only tries the set-up.',
+};
+
+/** The strategy, and then each of its sources, meters and channels whose own settings are sound. */
+export async function checkDomain(workspace: Workspace, name: string): Promise<Check[]> {
+  const { domain, check } = await loadDomain(workspace, name).then(
+    (domain) => ({ domain, check: { name: 'strategy.md', status: 'ok', message: 'Valid.' } as const }),
+    async (error) => ({ domain: await soundPart(workspace, name), check: misread('strategy.md', error) }),
+  );
+  const parts = domain
+    ? [...checkSources(workspace, domain), ...checkMeters(workspace, domain), ...checkChannels(workspace, domain)]
+    : [skipped('sources and channels', 'They cannot be tried until the front matter can be read.')];
+  return [check, ...(await Promise.all(parts))].map((it) => ({ ...it, domain: name }));
+}
+
+function checkSources(workspace: Workspace, domain: Domain): Promise<Check>[] {
+  const fix = `Check this source in ${domain.file}, or remove it.`;
+  return evidenceSources(domain).map(({ name, settings }) =>
+    attempt(`source ${name}`, fix, async () => {
+      const { items, problems = [] } = await openSource(settings, sourceContext(workspace, domain)).read();
+      const message = [`${counted(items.length, 'items')}.`, ...problems].join('\n');
+      return items.length > 0 && problems.length === 0 ? message : { message, fix };
+    }),
+  );
+}
+
+function checkMeters(workspace: Workspace, domain: Domain): Promise<Check>[] {
+  const today = localDay(workspace.clock.now(), domain.timezone);
+  return metersOf(workspace, domain).map(({ name, meter }) =>
+    attempt(`source ${name}`, `Check this source in ${domain.file}, or remove it.`, async () => {
+      const samples = await meter.measure({ from: addDays(today, -7), to: today });
+      return `${counted(samples.length, 'readings')}.`;
+    }),
+  );
+}
+
+function checkChannels(workspace: Workspace, domain: Domain): Promise<Check>[] {
+  return outletsOf(workspace, domain).map((outlet) =>
+    attempt(`channel ${outlet.name}`, `Check this channel in ${domain.file}, or remove it.`, () =>
+      trySample(workspace, domain, outlet),
+    ),
+  );
+}
+
+/** In a cache of its own: the daemon may be publishing from the real clone, and a stored session proves no password. */
+async function trySample({ root, clock }: Workspace, domain: Domain, outlet: Outlet): Promise<string> {
+  const cache = await mkdtemp(join(tmpdir(), 'harness-ops-doctor-'));
+  try {
+    const channel = openChannel(outlet.settings, { root, cache, clock });
+    const sample = draftContent(SAMPLE, outlet.language, []);
+    return await channel.check(await rehearse(domain, { ...outlet, channel }, sample));
+  } finally {
+    await rm(cache, { recursive: true, force: true });
+  }
+}
+
+/** A strategy need not have a schedule or a channel left for its other parts to be tried. */
+const Remains = DomainSettings.extend({
+  schedule: cron.prefault('0 0 * * *'),
+  channels: z.array(ChannelSettings).default([]),
+});
+
+async function soundPart(workspace: Workspace, name: string): Promise<Domain | undefined> {
+  const file = strategyFile(name);
+  const text = await readText(join(workspace.root, file)).catch(() => '');
+  const { yaml, body: prose } = splitFrontMatter(text);
+  const settings = yaml && salvageSettings(yaml, Remains, { file, environment: workspace.environment })?.settings;
+  if (!settings) return undefined;
+  return { name, file, text, settings, timezone: settings.timezone ?? workspace.timezone, prose, rules: [] };
+}
