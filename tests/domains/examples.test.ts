@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { splitFrontMatter } from '../../core/config/document.ts';
+import { sectionText } from '../../core/config/prose.ts';
+import { readSettings } from '../../core/config/settings.ts';
+import { factsOf } from '../../core/cycle/offer.ts';
+import { readShipped, shippedPath } from '../../core/io/shipped.ts';
+import { initialise } from '../../core/operator/init.ts';
+import { runDomain } from '../../core/operator/run.ts';
+import { loadDomain, parseDomain } from '../../core/workspace/domain.ts';
+import { HarnessSettings } from '../../core/workspace/harness-settings.ts';
+import { schemaFiles } from '../../core/workspace/schemas.ts';
+import { openWorkspace } from '../../core/workspace/workspace.ts';
+import { bareOrigin } from '../channels/site/origin.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { serve } from '../support/server.ts';
+import { blueskyStandIn } from '../support/services/bluesky.ts';
+import { devtoStandIn } from '../support/services/devto.ts';
+import { qiitaStandIn } from '../support/services/qiita.ts';
+import { tabnewsStandIn } from '../support/services/tabnews.ts';
+
+const STAND_INS = { devto: devtoStandIn, bluesky: blueskyStandIn, qiita: qiitaStandIn, tabnews: tabnewsStandIn };
+
+async function open(root: string) {
+  const workspace = await openWorkspace(root);
+  onTestFinished(() => workspace.store.close());
+  return workspace;
+}
+
+/** Gives each variable in `text` a value that does as a token and as an address. */
+function variablesOf(text: string) {
+  return Object.fromEntries(Array.from(text.matchAll(/\$\{(\w+)\}/g), ([, name]) => [name, 'https://example.com/x']));
+}
+
+const uncommented = (text: string) => text.replaceAll(/^( *)# (?=- \{| *\w+:( |$))/gm, '$1');
+
+test.each(['demo', 'starter', 'engineering', 'japanese', 'portuguese'])(
+  '%s parses, with its commented settings too, and vouches for no fact on behalf of whoever copies it',
+  async (name) => {
+    const text = readShipped('domains', name, 'strategy.md');
+    const workspace = { ...(await open(temporaryFolder({ 'domains/.keep': '' }))), environment: variablesOf(text) };
+    const { prose, settings } = parseDomain(workspace, name, uncommented(text));
+    expect(sectionText(prose, 'Quality bar')).toBeTruthy();
+    expect(factsOf(prose)).toEqual([]);
+    if (settings.channels.some(({ type }) => type !== 'folder')) expect(settings.approval).toBe('ask');
+  },
+);
+
+test("the settings in a new harness.yaml's comments are valid, and its budget is the default", () => {
+  const text = readShipped('core', 'operator', 'init', 'harness.yaml');
+  const settings = readSettings(uncommented(text), HarnessSettings, { file: '', environment: variablesOf(text) });
+  expect(settings).toMatchObject({ budget: HarnessSettings.parse({}).budget, web: { port: 7433 } });
+});
+
+test.each([
+  ['engineering', ['site', 'devto', 'bluesky']],
+  ['japanese', ['zenn', 'qiita']],
+  ['portuguese', ['tabnews']],
+])('the %s template publishes its own note to %j', async (template, channels) => {
+  const root = temporaryFolder();
+  await initialise(root, 'mine', { template }, () => open(root));
+  const path = join(root, 'domains/mine/strategy.md');
+  const { yaml = '', body } = splitFrontMatter(readFileSync(path, 'utf8'));
+  const settings = parse(yaml);
+  const site = await serve((_, response) => response.end('{"articles":[],"next_page":null}'));
+  const services = [];
+  for (const channel of settings.channels) {
+    const service = await STAND_INS[channel.type]?.();
+    const address = channel.type === 'zenn' ? { base_url: site.url } : { url: `${site.url}/posts/{slug}/` };
+    Object.assign(channel, service?.settings ?? { repo: bareOrigin().path, ...address });
+    if (service) services.push(service);
+  }
+  writeFileSync(path, `---\n${stringify({ ...settings, approval: 'auto' })}---\n${body}`);
+
+  const workspace = await open(root);
+  const run = await runDomain(workspace, await loadDomain(workspace, 'mine'), { offline: true });
+  expect(run).toMatchObject({
+    outcome: 'published',
+    posts: channels.map((channel) => ({ channel, state: 'published' })),
+  });
+  for (const service of services) expect(service.copies()).toHaveLength(1);
+  expect(services[0].copies()[0].text).toMatch(/AI|IA/);
+});
+
+test('schemas/ is current; `npm run schemas` writes it', () => {
+  expect(readdirSync(shippedPath('schemas'))).toHaveLength(schemaFiles().length);
+  for (const [path, text] of schemaFiles()) expect(readShipped(path) === text, path).toBe(true);
+});
