@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { classify, type FailureData } from '../io/failure.ts';
 import { redact } from '../io/secrets.ts';
-import { Halt } from '../recovery/halt.ts';
+import { Halt, hasLostStore } from '../recovery/halt.ts';
 import { runStep } from '../recovery/step.ts';
 import { Collected, collected, fitting, withoutDuplicates } from '../roles/evidence.ts';
 import { openSource, type SourceSettings } from '../sources/registry.ts';
@@ -47,6 +47,7 @@ export async function sourceStep<T>(
   try {
     const value = await runStep(job, { name: `read ${name}`, result }, () =>
       read().catch((error: unknown) => {
+        if (hasLostStore(error)) throw error;
         throw classify(error).as(job.workspace.signal.aborted ? 'interrupted' : 'source-unavailable');
       }),
     );

@@ -1,5 +1,6 @@
 import { localDay } from '../io/calendar.ts';
 import { classify } from '../io/failure.ts';
+import { hasLostStore } from '../recovery/halt.ts';
 import { runStep } from '../recovery/step.ts';
 import type { Evidence } from '../roles/evidence.ts';
 import { putJson } from '../store/json-artifacts.ts';
@@ -70,6 +71,7 @@ async function check(job: Job, candidate: Candidate): Promise<Report> {
     job.workspace.signal.throwIfAborted();
     return { findings: waive(findings, waivers), claims, waivers, vouched };
   } catch (error) {
+    if (hasLostStore(error)) throw error;
     if (job.workspace.signal.aborted) throw classify(error).as('interrupted');
     return {
       findings: [blocking(GATE_ERROR, `The gate could not run: ${classify(error).message}`)],

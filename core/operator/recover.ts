@@ -1,8 +1,11 @@
+import { z } from 'zod';
 import { isTakenUp } from '../cycle/close.ts';
 import { iso } from '../io/clock.ts';
 import { Refusal } from '../io/failure.ts';
 import { probeNow } from '../recovery/pauses.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
+import { Evidence } from '../roles/evidence.ts';
+import { getJson } from '../store/json-artifacts.ts';
 import type { DomainEntry, DomainState } from '../store/records/domain.ts';
 import { postsOf } from '../store/records/drafts.ts';
 import { isUnsent, type Post, postState, setbackOf } from '../store/records/posts.ts';
@@ -59,6 +62,20 @@ export async function cancel(workspace: Workspace, id: string, by: string): Prom
   });
   await tell(workspace, domain);
   return { domain, run: target.run };
+}
+
+/** Counts a run's news as seen. Otherwise an item that the model refuses to read would fail every run after it too. */
+export async function discardEvidence(workspace: Workspace, id: string, by: string): Promise<void> {
+  const { name, found: run } = await find(workspace, 'recent run', id, ({ runs }) => runs);
+  const result = run.steps.collect?.result;
+  if (!result) throw new Refusal(`${run.id} has no evidence to discard.`);
+  const { evidence } = await getJson(
+    workspace.store.artifacts(name),
+    result,
+    z.object({ evidence: z.array(Evidence) }),
+  );
+  const seen = evidence.flatMap(({ kind, identity }) => (kind === 'item' ? identity : []));
+  await domainJournal(workspace, name).transact(() => [{ type: 'evidence.discarded', run: run.id, seen, by }]);
 }
 
 export type Resolution = { found: 'published'; url?: string } | { found: 'absent' } | { found: 'drop' };

@@ -1,7 +1,7 @@
 import { classify, type FailureData } from '../io/failure.ts';
 import { newId } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
-import { Halt, Withdrawn } from '../recovery/halt.ts';
+import { Halt, hasLostStore, Withdrawn } from '../recovery/halt.ts';
 import { nextTry } from '../recovery/pauses.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { append } from '../recovery/step.ts';
@@ -11,7 +11,6 @@ import { setbackOf } from '../store/records/posts.ts';
 import type { Ending, Run, RunStart } from '../store/records/runs.ts';
 import { spentOnRun } from '../store/records/spend.ts';
 import type { WorkspaceState } from '../store/records/workspace.ts';
-import { LeaseLost, StoreUnreachable } from '../store/store.ts';
 import type { Desk, Job } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -70,7 +69,7 @@ async function endingOf(desk: Desk, run: Run): Promise<Ending | undefined> {
     return await runner(await jobFor(desk, run));
   } catch (error) {
     if (error instanceof Withdrawn) return undefined;
-    if (error instanceof LeaseLost || error instanceof StoreUnreachable) throw error;
+    if (hasLostStore(error)) throw error;
     if (!(error instanceof Halt)) return { ending: 'failed', step: run.kind, failure: classify(error).toJSON() };
     return error.setback.action === 'stop'
       ? { ending: 'failed', step: error.step, failure: error.setback.failure }

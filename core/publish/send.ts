@@ -1,9 +1,8 @@
 import { classify, Failure, type FailureClass } from '../io/failure.ts';
-import { Withdrawn } from '../recovery/halt.ts';
+import { hasLostStore, Withdrawn } from '../recovery/halt.ts';
 import { append, runStep } from '../recovery/step.ts';
 import { Receipt } from '../store/records/posts.ts';
 import type { Step } from '../store/records/steps.ts';
-import { LeaseLost } from '../store/store.ts';
 import { type Cleared, passDoor, requireApprovals } from './door.ts';
 import { attemptOf, type Errand, outletOf } from './errand.ts';
 
@@ -15,7 +14,7 @@ export async function send(errand: Errand): Promise<void> {
     try {
       return await deliver(errand, cleared, earlier);
     } catch (error) {
-      if (error instanceof LeaseLost) throw error;
+      if (hasLostStore(error)) throw error;
       // Only a channel's own word, on a post never in doubt, shows that nothing was published.
       throw error instanceof Failure && !earlier.uncertain ? error : classify(error).as('unknown-outcome');
     }

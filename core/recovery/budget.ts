@@ -1,4 +1,5 @@
 import { addDays, localDay, startOfDay } from '../io/calendar.ts';
+import { MINUTE } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import { newId } from '../io/hash.ts';
 import { dollars } from '../io/money.ts';
@@ -35,15 +36,43 @@ export interface Allowance {
 }
 
 const POLL_MS = 100;
+const LONGEST_QUEUE = 30 * MINUTE;
 const WARN_AT = 0.8;
+
+/** This process's calls in flight. Any other reservation of ours is one whose settlement could not be written. */
+const inFlight = new Set<string>();
+
+type Call = Pick<Reservation, 'role' | 'model'>;
+
+/** Makes a call that may spend what it is handed, and counts it however it ends. */
+export async function spend<Answer extends { usd: number | undefined; model: string }>(
+  runtime: Runtime,
+  payer: Payer,
+  call: Call,
+  make: (usd: number) => Promise<Answer>,
+): Promise<Answer> {
+  const id = newId('c');
+  inFlight.add(id);
+  try {
+    const reservation = await reserve(runtime, payer, { id, ...call });
+    const answer = await make(reservation.usd);
+    await settle(runtime, payer, { ...reservation, model: answer.model }, answer.usd);
+    return answer;
+  } finally {
+    inFlight.delete(id);
+  }
+}
 
 /**
  * Sets a call's money aside against every cap in one transaction. Where less than `usd_per_call` is left it takes what
  * remains; where only calls in flight stand in its way, it waits for them.
  */
-export async function reserve(runtime: Runtime, payer: Payer, call: { role: string; model: string }) {
+async function reserve(runtime: Runtime, payer: Payer, call: Call & { id: string }): Promise<Reservation> {
   const { store, clock, signal } = runtime;
+  const deadline = clock.now() + LONGEST_QUEUE;
   while (!signal.aborted) {
+    if (clock.now() > deadline)
+      throw new Failure('timeout', 'Other calls have had the rest of the budget reserved for half an hour.');
     await settleAbandoned(runtime, payer);
     let made: Reservation | undefined;
     await workspaceJournal(runtime).transact((state) => {
@@ -51,7 +80,7 @@ export async function reserve(runtime: Runtime, payer: Payer, call: { role: stri
       const all = requireBudget(state, payer, day);
       const usd = roundUsd(Math.min(capOf(payer, 'usd_per_call'), ...all.map(({ cap, spent }) => cap - spent)));
       if (all.some(({ cap, spent, reserved }) => roundUsd(spent + reserved + usd) > cap)) return [];
-      made = { id: newId('c'), domain: payer.domain?.name, run: payer.run, ...call, day, usd };
+      made = { ...call, domain: payer.domain?.name, run: payer.run, day, usd };
       return [{ type: 'spend.reserved', ...made, process: store.self }];
     });
     if (made) return made;
@@ -61,12 +90,7 @@ export async function reserve(runtime: Runtime, payer: Payer, call: { role: stri
 }
 
 /** Counts what a call cost or, if it never said, all that it had reserved. */
-export async function settle(
-  runtime: Runtime,
-  payer: Payer,
-  call: Reservation,
-  usd: number | undefined,
-): Promise<void> {
+async function settle(runtime: Runtime, payer: Payer, call: Reservation, usd: number | undefined): Promise<void> {
   const journal = workspaceJournal(runtime);
   const state = await journal.transact(({ reservations }) =>
     reservations.some(({ id }) => id === call.id)
@@ -114,7 +138,8 @@ export function allowances(state: WorkspaceState, payer: Omit<Payer, 'run'>, day
 /** A call whose process died may have spent anything up to its reservation. */
 export async function settleAbandoned(runtime: Runtime, payer: Payer): Promise<void> {
   for (const { process, ...call } of (await workspaceJournal(runtime).read()).reservations) {
-    if (!(await runtime.store.isAlive(process))) await settle(runtime, payer, call, undefined);
+    const isLive = process === runtime.store.self ? inFlight.has(call.id) : await runtime.store.isAlive(process);
+    if (!isLive) await settle(runtime, payer, call, undefined);
   }
 }
 

@@ -5,9 +5,9 @@ import type { LogEvent } from '../io/log.ts';
 import { getJson, putJson } from '../store/json-artifacts.ts';
 import type { DomainEntry, DomainJournal, DomainState } from '../store/records/domain.ts';
 import { type Call, type Setback, type Step, stepOf } from '../store/records/steps.ts';
-import { type Artifacts, type Lease, LeaseLost } from '../store/store.ts';
+import type { Artifacts, Lease } from '../store/store.ts';
 import { decide } from './decide.ts';
-import { Halt, Withdrawn } from './halt.ts';
+import { Halt, hasLostStore, Withdrawn } from './halt.ts';
 import { endProbe, type Passage, requestPassage } from './pauses.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -104,7 +104,7 @@ async function perform<T>(owner: Owner, spec: StepSpec<T>, current: StepAttempt,
   try {
     value = await work(current);
   } catch (error) {
-    if (error instanceof Halt || error instanceof Withdrawn || error instanceof LeaseLost) throw error;
+    if (error instanceof Halt || error instanceof Withdrawn || hasLostStore(error)) throw error;
     return fail(owner, spec, current, classify(error), passage.pause);
   }
   // Outside the `try`: if this cannot be recorded, the step must look cut off, not failed, for its work was done.

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Format } from '../channels/channel.ts';
-import { unknownLabels } from './evidence.ts';
 import { languageName } from './prompt.ts';
 import type { Role, Task } from './role.ts';
 import type { Brief } from './strategist.ts';
@@ -60,7 +59,8 @@ export const marketer: Role<MarketerTask, Writing> = {
       `${redraft ? 'Return the whole corrected draft of' : 'Write'} ${FORMATS[format]} in ${languageName(language)}.`,
     ],
   ],
-  defects: ({ body }, { evidence }) => unknownLabels(citedLabels(body), evidence),
+  // The gate checks the citations, with all else that a draft says.
+  defects: () => [],
   offline: async (task) => (await import('./offline.ts')).writeDigest(task),
 };
 

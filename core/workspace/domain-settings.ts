@@ -37,7 +37,7 @@ const evolver = z.strictObject({
   proposals_per_week: count(2).describe('The most proposals put to you in an ISO week.'),
   mute_theme_after: count(3).describe('Consecutive weeks of rejection that mute a theme.'),
   mute_after: count(3).describe('Consecutive weeks with every proposal rejected that mute the Evolver.'),
-  review_after: duration.prefault('4w').describe('How long after a change its effect is measured.'),
+  review_after: duration.prefault('8w').describe('How long after a change its effect is measured.'),
 });
 
 const budget = z.strictObject({

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { reserve, settle } from '../../core/recovery/budget.ts';
+import { spend } from '../../core/recovery/budget.ts';
 import { inProcess, testClock } from '../support/desk.ts';
 import { workspace } from '../support/workspace.ts';
 
@@ -10,45 +10,54 @@ const payer = (run: string, rest = {}) => ({ caps, timezone: 'Asia/Tokyo', run, 
 async function opened(start?: string) {
   const blog = await workspace();
   const desk = await inProcess(blog.root, testClock(start));
-  const spend = async (run: string, usd?: number, rest = {}) => {
-    const call = await reserve(desk.workspace, payer(run, rest), CALL);
-    await settle(desk.workspace, payer(run, rest), call, usd);
-    return call.usd;
+  /** Makes a call that costs `usd`, and returns what was reserved for it. */
+  const call = async (run: string, usd?: number | Promise<number>, rest = {}) => {
+    const make = async (reserved: number) => ({ usd: await usd, model: 'sonnet', reserved });
+    return (await spend(desk.workspace, payer(run, rest), CALL, make)).reserved;
   };
-  return { ...blog, ...desk, spend };
+  return { ...blog, ...desk, call };
 }
 
 test('a call reserves what remains, warns once at 80%, and then waits for the day and the month of the zone', async () => {
-  const { spend, notices, clock } = await opened('2026-12-30T07:00:00Z');
-  expect([await spend('a', 2), await spend('b', 2), await spend('c', 1)]).toEqual([2, 2, 1]);
+  const { call, notices, clock } = await opened('2026-12-30T07:00:00Z');
+  expect([await call('a', 2), await call('b', 2), await call('c', 1)]).toEqual([2, 2, 1]);
   expect((await notices()).map(({ title }) => title)).toEqual(['Spend has passed 80% of the budget for 2026-12-30']);
-  await expect(spend('d')).rejects.toMatchObject({ class: 'spend-limit', retryAt: Date.parse('2026-12-30T15:00:00Z') });
+  await expect(call('d')).rejects.toMatchObject({ class: 'spend-limit', retryAt: Date.parse('2026-12-30T15:00:00Z') });
   clock.set('2026-12-30T15:00:00Z');
-  expect([await spend('d'), await spend('e')]).toEqual([2, 1]);
-  await expect(spend('f')).rejects.toMatchObject({
+  expect([await call('d'), await call('e')]).toEqual([2, 1]);
+  await expect(call('f')).rejects.toMatchObject({
     message: expect.stringContaining('usd_per_month'),
     retryAt: Date.parse('2026-12-31T15:00:00Z'),
   });
 });
 
 test("a domain's cap holds that domain alone", async () => {
-  const { spend } = await opened();
+  const { call } = await opened();
   const domain = { name: 'blog', caps: { usd_per_day: 0.5 } };
-  expect(await spend('a', 0.5, { domain })).toBe(0.5);
-  await expect(spend('b', 0, { domain })).rejects.toMatchObject({ class: 'spend-limit' });
-  expect(await spend('c', 0, { domain: { name: 'other', caps: {} } })).toBe(2);
+  expect(await call('a', 0.5, { domain })).toBe(0.5);
+  await expect(call('b', 0, { domain })).rejects.toMatchObject({ class: 'spend-limit' });
+  expect(await call('c', 0, { domain: { name: 'other', caps: {} } })).toBe(2);
 });
 
 test('a call waits, rather than fails, while only calls in flight stand in its way', async () => {
-  const { workspace: runtime } = await opened();
-  const [first] = [await reserve(runtime, payer('a'), CALL), await reserve(runtime, payer('b'), CALL)];
-  const reserved = vi.fn();
-  const third = reserve(runtime, payer('c'), CALL).then(reserved);
+  const { call, records } = await opened();
+  let answer = (_usd: number) => {};
+  const cost = new Promise<number>((resolve) => (answer = resolve));
+  const calls = [call('a', cost), call('b', cost), call('c', cost)];
+  await vi.waitFor(() => expect(records('journal.jsonl')).toHaveLength(2));
   await new Promise((resolve) => setTimeout(resolve, 100));
-  expect(reserved).not.toHaveBeenCalled();
-  await settle(runtime, payer('a'), first, 0.1);
-  await third;
-  expect(reserved).toHaveBeenCalledWith(expect.objectContaining({ usd: 2 }));
+  expect(records('journal.jsonl')).toHaveLength(2);
+  answer(0.1);
+  expect(await Promise.all(calls)).toEqual([2, 2, 2]);
+});
+
+test('a reservation that this process could not settle is counted, and blocks no later call', async () => {
+  const { call, records } = await opened();
+  const fault = Promise.reject(new Error('The disk is full'));
+  fault.catch(() => {});
+  await expect(call('a', fault)).rejects.toThrow();
+  await call('b', 0);
+  expect(records('journal.jsonl', 'spend.settled')).toMatchObject([{ run: 'a', usd: 2, estimate: true }, { run: 'b' }]);
 });
 
 test('with default settings, dear calls that fail are counted, and the cap stops the next', async () => {

@@ -185,3 +185,12 @@ test('damage in one journal stops that domain alone, and names the line', async 
   ]);
   expect(blog.read('data/blog/journal.jsonl')).toBe(damaged);
 });
+
+test('evidence that the model refuses can be discarded with its run, so that it does not fail every run after it', async () => {
+  const blog = await workspace({ answers: { observer: { text: '', stopReason: 'refusal' } } });
+  const { run } = await inProcess(blog.root);
+  const failed = await run();
+  expect(failed).toMatchObject({ outcome: 'failed', failure: { class: 'refusal' } });
+  expect(await blog.json('cancel', String(failed.id), '--discard-evidence')).toMatchObject({ code: 0 });
+  expect(await run()).toMatchObject({ outcome: 'skipped', cost_usd: 0 });
+});

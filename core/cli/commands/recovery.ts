@@ -5,6 +5,7 @@ import { command } from '../command.ts';
 import { decided, followed } from './deciding.ts';
 
 const id = z.string();
+const flag = z.boolean().optional();
 const operations = () => import('../../operator/recover.ts');
 
 const retry = command({
@@ -20,14 +21,15 @@ const cancel = command({
   usage: 'cancel <id>',
   summary: 'drop a run with its unsent posts, or one unsent post',
   example: 'cancel r-3n8w5c1d',
-  input: z.object({ id }),
-  async run({ id }, session) {
-    const { domain } = await (await operations()).cancel(await session.act(), id, session.decider.by);
+  options: { '--discard-evidence': "also count the run's evidence as seen, so that no later run is offered it" },
+  input: z.object({ id, discardEvidence: flag }),
+  async run({ id, discardEvidence: discards }, session) {
+    const { cancel, discardEvidence } = await operations();
+    if (discards) await discardEvidence(await session.act(), id, session.decider.by);
+    const { domain } = await cancel(await session.act(), id, session.decider.by);
     return { json: { id, domain: domain.name, cancelled: true }, text: `Cancelled ${id}.` };
   },
 });
-
-const flag = z.boolean().optional();
 
 const resolve = command({
   usage: 'resolve <id>',

@@ -72,7 +72,10 @@ function quotationsIn(
     return {
       start,
       end,
-      attributed: SAYS.test(`${before} ${after.slice(1).split(/[.!?]/)[0]}`) || JAPANESE_SAYING.test(after) || /^. ?[—–―]/.test(after),
+      attributed:
+        SAYS.test(`${before} ${after.slice(1).split(/[.!?]/)[0]}`) ||
+        JAPANESE_SAYING.test(after) ||
+        /^. ?[—–―]/.test(after),
     };
   });
   if (paragraph.kind !== 'quotation' || marked.length > 0) return marked;

@@ -79,8 +79,7 @@ export function applyBacklog(state: DomainState, record: DomainRecord): void {
     case 'run.ended': {
       const { ending } = record.end;
       for (const item of itemsOf(state, state.runs[record.run]?.items ?? [])) {
-        if (ending === 'failed') countFailure(item, record.run, at);
-        if (ending === 'cancelled') drop(item, at, 'its run was cancelled');
+        if (ending === 'failed' || ending === 'cancelled') countFailure(item, record.run, at);
       }
       return;
     }

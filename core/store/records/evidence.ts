@@ -20,6 +20,8 @@ export const evidenceEntries = [
   z.object({ type: z.literal('sources.read'), run: z.string(), sources: z.array(SourceReport) }),
   /** `evidence` is the note's identity as an item. */
   z.object({ type: z.literal('note.added'), note: z.string(), evidence: z.string(), text: z.string(), by: z.string() }),
+  /** The operator has had these items counted as seen, since no run could get past them. */
+  z.object({ type: z.literal('evidence.discarded'), run: z.string(), seen: z.array(z.string()), by: z.string() }),
   z.object({ type: z.literal('artifacts.expired'), count: z.int() }),
 ] as const;
 
@@ -64,14 +66,14 @@ export function applyEvidence(state: DomainState, record: DomainRecord): void {
       });
       return;
     case 'run.planned':
-      for (const id of record.seen.filter((id) => !isSeen(state, id))) {
-        state.seen[id.slice(0, 2)] = `${state.seen[id.slice(0, 2)] ?? ''}${id.slice(2)} `;
-      }
-      state.notes = state.notes.filter((note) => !isSeen(state, note.evidence));
+      markSeen(state, record.seen);
       for (const { name, turn, used } of record.libraries) {
         const source = sourceState(state, name);
         if (source) Object.assign(source, { turn, unseen: (source.unseen ?? used) - used });
       }
+      return;
+    case 'evidence.discarded':
+      markSeen(state, record.seen);
       return;
     case 'note.added':
       state.notes.push({ id: record.note, evidence: record.evidence, text: record.text, at: record.at });
@@ -79,4 +81,11 @@ export function applyEvidence(state: DomainState, record: DomainRecord): void {
     case 'artifacts.expired':
       state.artifactsExpiredAt = Date.parse(record.at);
   }
+}
+
+function markSeen(state: DomainState, identities: string[]): void {
+  for (const id of identities.filter((id) => !isSeen(state, id))) {
+    state.seen[id.slice(0, 2)] = `${state.seen[id.slice(0, 2)] ?? ''}${id.slice(2)} `;
+  }
+  state.notes = state.notes.filter((note) => !isSeen(state, note.evidence));
 }

@@ -83,7 +83,9 @@ export function applyRun(state: DomainState, record: DomainRecord): void {
 
 export function canRetry(state: DomainState, run: Run): boolean {
   if (run.end?.ending === 'failed') return true;
-  return run.end?.ending === 'done' && run.drafts.some((id) => state.drafts[id]?.status === 'blocked');
+  // A run whose drafts passed has let go of its steps, even if one of them was blocked later, at the door.
+  const isHeld = run.drafts.some((id) => state.drafts[id]?.status === 'blocked') && Object.keys(run.steps).length > 0;
+  return run.end?.ending === 'done' && isHeld;
 }
 
 function forgetOldRuns(state: DomainState): void {
