@@ -39,7 +39,7 @@ function* judge(subject: Subject, paragraph: Paragraph, quotation: Quotation): I
 
   const parts = words.split(ELISION).map(bare);
   const holds = (item: Item) => hasInOrder(item.wording, parts);
-  const item = paragraph.scope.find(holds);
+  const item = paragraph.scope.find((each) => each.lower.includes(lower)) ?? paragraph.scope.find(holds);
   if (item) return yield { span: quotation, verdict: 'backed', evidence: item.id, quote: words };
   if (!paragraph.scope.every((each) => sharesLanguage(subject, each))) return;
 

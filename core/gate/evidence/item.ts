@@ -1,5 +1,5 @@
 import type { CheckEvidence } from '../check.ts';
-import { excerpt, foldCase, foldWidth, INVISIBLE, wording } from '../text/fold.ts';
+import { excerpt, foldWidth, INVISIBLE, wording } from '../text/fold.ts';
 import { detectLanguage } from '../text/language.ts';
 import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
@@ -45,17 +45,19 @@ export class Item extends Reading {
     return this.#wording;
   }
 
-  /** The figures of exactly this size, as written or in base units, and a few on either side. */
+  /** The figures of exactly this size, as written or in base units, and a few of a similar size. */
   figuresNear(size: number, beside: number, limit: number): Figure[] {
     this.#bySize ??= this.values.figures
       .flatMap((figure) => sizesOf(figure).map((each) => ({ size: each, figure })))
       .sort((a, b) => a.size - b.size);
     const first = countBefore(this.#bySize, (entry) => entry.size < size);
     const last = countBefore(this.#bySize, (entry) => entry.size <= size);
-    return [
-      ...this.#bySize.slice(Math.max(0, first - beside), Math.min(last, first + limit)),
+    const around = [
+      ...this.#bySize.slice(Math.max(0, first - beside), first),
       ...this.#bySize.slice(last, last + beside),
-    ].map(({ figure }) => figure);
+    ];
+    const similar = around.filter((entry) => entry.size > size / 2 && entry.size < size * 2);
+    return [...this.#bySize.slice(first, Math.min(last, first + limit)), ...similar].map(({ figure }) => figure);
   }
 
   /** Where the words with this stem begin. */
@@ -99,8 +101,13 @@ function indexStems(lower: string, text: string): Map<string, number[]> {
     }
     places.push(at);
   };
-  for (const match of lower.matchAll(WORD)) add(match[0], match.index);
-  for (const { 0: compound, index } of text.matchAll(/\b[A-Za-z][a-z]{1,20}(?:[A-Z][a-z]{1,20}){1,6}/g))
-    for (const part of compound.split(/(?=[A-Z])/)) add(foldCase(part), index);
+  const words = new RegExp(WORD);
+  for (let match = words.exec(lower); match; match = words.exec(lower)) add(match[0], match.index);
+  for (const { 1: head = '', 2: tail = '', index } of text.matchAll(
+    /[A-Z](?<=([A-Za-z][a-z]{1,20}).)(?=([a-z]{1,20}))/g,
+  )) {
+    add(head.toLowerCase(), index - head.length);
+    add(lower.charAt(index) + tail, index);
+  }
   return byStem;
 }

@@ -11,7 +11,7 @@ export interface Mention {
 }
 
 // These caps keep the cost of a claim the same however long the evidence is.
-const SIZES_BESIDE = 8;
+const SIZES_BESIDE = 6;
 const SAME_SIZE = 300;
 const PLACES = 24;
 const REACH = 100;

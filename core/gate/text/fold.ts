@@ -31,9 +31,7 @@ export function wording(text: string): string {
   return text
     .normalize('NFKC')
     .toLowerCase()
-    .replace(INVISIBLE, '')
-    .replace(/,(?!\d)|、/g, '')
-    .replace(/[\s"'`´‘’‚“”„«»‹›「」『』*_\\]+/g, '')
+    .replace(/(?:[\s"'`´‘’‚“”„«»‹›「」『』*_\\、\u00ad\u200b\u200c\u2060]|,(?!\d))+/g, '')
     .replace(/[‐-―−]/g, '-');
 }
 

@@ -1,8 +1,9 @@
 import { FUNCTION_WORDS, NEIGHBOURS } from '../vocabulary/function-words.ts';
 import { foldCase } from './fold.ts';
 
-const SAMPLE = 2000;
+const SAMPLE = 1200;
 const LATIN = Object.entries({ ...FUNCTION_WORDS, ...NEIGHBOURS });
+const ANY_GRAMMAR = new Set(LATIN.flatMap(([, grammar]) => [...grammar]));
 /** Spellings that only one of the close pair has. */
 const SPELLINGS: Record<string, RegExp> = { pt: /[ãõ]|ç[aou]|[ln]h[aeo]s?\b/g, es: /[ñ¿¡]|ión\b/g };
 const SCRIPTS: [language: string, letters: RegExp][] = [
@@ -34,9 +35,10 @@ export function detectLanguage(text: string): Guess | undefined {
     const [script] = SCRIPTS.find(([, letters]) => count(letters) > 3 * words.length) ?? [];
     if (script) return { language: script, sure: sample.length > 30 };
   }
+  const functionWords = words.filter((word) => ANY_GRAMMAR.has(word));
   const scores = LATIN.map(([language, grammar]) => ({
     language,
-    score: words.filter((word) => grammar.has(word)).length + count(SPELLINGS[language]),
+    score: functionWords.filter((word) => grammar.has(word)).length + count(SPELLINGS[language]),
   }));
   const [best, next] = scores.sort((a, b) => b.score - a.score);
   if (!best || !next || best.score === next.score) return undefined;

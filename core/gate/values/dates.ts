@@ -1,7 +1,8 @@
-import { inOrder, mask, type Span, spanOf } from '../text/span.ts';
+import { inOrder, type Span } from '../text/span.ts';
 import { ENGLISH_WORDS_LIKE_MONTHS, ERAS, MONTHS, QUARTERS, SHORT_MONTHS } from '../vocabulary/calendar.ts';
 import { NUMBER_WORDS } from '../vocabulary/number-words.ts';
 import { anyOf } from '../vocabulary/table.ts';
+import { formats, type Parts, readFormats } from './formats.ts';
 import { readKanji } from './kanji.ts';
 import type { Notation } from './notation.ts';
 
@@ -20,13 +21,6 @@ export interface DateMention extends Span {
   until?: Day;
 }
 
-type Parts = Partial<Record<string, string>>;
-interface Format {
-  pattern: RegExp;
-  /** Something that the text must hold, to spare the search. */
-  hint?: RegExp;
-}
-
 const DAY_WORDS = new Map([...NUMBER_WORDS.en.ordinals, ['primeiro', 1], ['primero', 1]]);
 const IBERIAN_DAY_WORDS = new Map(
   [...NUMBER_WORDS.pt.counts, ...NUMBER_WORDS.es.counts].filter(([, day]) => day <= 30),
@@ -37,69 +31,56 @@ const YEAR = '(?<year>[12]\\d{3})(?![\\d%]|[.,]\\d)';
 const THEN_YEAR = `(?:\\.?,? (?:del? |of )?${YEAR})?`;
 const NOT_INSIDE = '(?<![\\w$]|\\d[.,:/])';
 const N = '[\\d〇一二三四五六七八九十]';
-const JAPANESE_YEAR = `(?:(?<era>${anyOf(ERAS.keys())}) ?(?<reign>元|${N}{1,3})|(?<year>\\d{4}|[〇一二三四五六七八九十百千]{3,7})) ?年`;
+const UNTIL = `(?: ?(?:[-–]|to|and|al?|e|y) ?(?<until>\\d\\d?)${NTH}(?! ?[ap]\\.?m))?`;
+const ERA = `(?<era>${anyOf(ERAS.keys())}) ?(?<reign>元|${N}{1,3})`;
+const DAY_IN_WORDS = `(?<word>${anyOf([...DAY_WORDS.keys(), ...IBERIAN_DAY_WORDS.keys()])})(?<! [ey] [a-z]+)`;
 
-const format = (source: string, hint?: RegExp): Format => ({ pattern: new RegExp(source, 'g'), hint });
-
-/** In order of precedence: what one format has read, the next does not see. */
-const FORMATS = [
-  format(
-    `(?<![\\d.])(?<year>[12]\\d{3})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?!\\d|\\.\\d)(?:t(?=\\d))?`,
-  ),
-  format(
-    `${NOT_INSIDE}(?<first>\\d\\d?)(?<mark>[-/.])(?<second>\\d\\d?)\\k<mark>(?<year>[12]\\d{3}|(?<=/)\\d\\d)(?![\\d/]|\\.\\d)`,
-  ),
-  format(`${NOT_INSIDE}(?<first>0\\d|\\d\\d(?=/0\\d))/(?<second>\\d\\d)(?![\\d/])`, /\d\/\d/),
-  format(`${NOT_INSIDE}(?<month>0\\d|1[0-2])/${YEAR}`, /\d\/\d/),
-  format(
-    `(?:${JAPANESE_YEAR} ?)?(?<!${N})(?<month>${N}{1,2}) ?月(?: ?(?<day>${N}{1,3}) ?日(?:(?:~|-|から)(?<until>${N}{1,3})日(?!間))?)?`,
-    /月/,
-  ),
-  format(`(?<era>${anyOf(ERAS.keys())}) ?(?<reign>元|${N}{1,3}) ?年`, /年/),
-  format(
-    `\\b${MONTH}\\.? (?:the )?(?<day>\\d\\d?)${NTH}(?: ?(?:[-–]|to|and) ?(?<until>\\d\\d?)${NTH}(?! ?[ap]\\.?m))?(?![\\w%]|[.,:]\\d)${THEN_YEAR}`,
-  ),
-  format(
-    `${NOT_INSIDE}(?<day>\\d\\d?)${NTH}(?: ?(?:[-–]|to|and|al?|e|y) ?(?<until>\\d\\d?)${NTH})?(?<link> de | of | |-|/)${MONTH}(?:[-/](?<year2>[12]\\d{3})|${THEN_YEAR})`,
-  ),
-  format(
-    `\\b(?<word>${anyOf([...DAY_WORDS.keys(), ...IBERIAN_DAY_WORDS.keys()])})(?<! [ey] [a-z]+)(?<link> de | of )${MONTH}${THEN_YEAR}`,
-    /[a-z] de [a-z]|(?:st|nd|rd|th) of /,
-  ),
-  format(`\\b${MONTH}(?:\\.?,? (?:del? |of )?|/)${YEAR}`),
-  format(
-    `(?<![a-z\\d])(?:q(?:tr ?)?(?<quarter>[1-4])|(?<quarter2>[1-4])[qt]|(?<nth>${anyOf(QUARTERS.keys())})[ -](?:fiscal )?(?:quarter|trimestre))(?![a-z]|\\d{3})(?:\\d\\d)?|第(?<quarter3>[1-4一二三四])四半期`,
-  ),
-  format(`\\b(?:fy ?'?|fiscal (?:year )?')(?<year>(?:20)?\\d\\d)\\b`, /fy|fiscal/),
-  format(`\\b(?<name>${anyOf(MONTHS.keys())})\\b`),
-];
+const IN_DIGITS = formats(
+  '\\d[-/.]\\d\\d?[-/.]\\d|\\d/\\d\\d',
+  '(?<![\\d.])(?<year>[12]\\d{3})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?!\\d|\\.\\d)(?:t(?=\\d))?',
+  `${NOT_INSIDE}(?<first>\\d\\d?)(?<mark>[-/.])(?<second>\\d\\d?)\\k<mark>(?<year>[12]\\d{3}|(?<=/)\\d\\d)(?![\\d/]|\\.\\d)`,
+  `${NOT_INSIDE}(?<first>0\\d|\\d\\d(?=/0\\d))/(?<second>\\d\\d)(?![\\d/])`,
+  `${NOT_INSIDE}(?<month>0\\d|1[0-2])/${YEAR}`,
+);
+const IN_JAPANESE = formats(
+  '[年月]|四半期',
+  `(?:(?:${ERA}|(?<year>\\d{4}|[〇一二三四五六七八九十百千]{3,7})) ?年 ?)?(?<!${N})(?<month>${N}{1,2}) ?月` +
+    `(?: ?(?<day>${N}{1,3}) ?日(?:(?:~|-|から)(?<until>${N}{1,3})日(?!間))?)?`,
+  `${ERA} ?年`,
+  '第(?<quarter>[1-4一二三四])四半期',
+);
+const BY_NAME = formats(
+  `\\b${MONTH}`,
+  `\\b${MONTH}\\.? (?:the )?(?<day>\\d\\d?)${NTH}${UNTIL}(?![\\w%]|[.,:]\\d)${THEN_YEAR}`,
+  `${NOT_INSIDE}(?<day>\\d\\d?)${NTH}${UNTIL}(?<link> de | of | |-|/)${MONTH}(?:(?:\\.?,? (?:del? |of )?|[-/])${YEAR})?`,
+  `\\b${DAY_IN_WORDS}(?<link> de | of )${MONTH}${THEN_YEAR}`,
+  `\\b${MONTH}(?:\\.?,? (?:del? |of )?|/)${YEAR}`,
+  `\\b(?<name>${anyOf(MONTHS.keys())})\\b`,
+);
+const FISCAL = formats(
+  'q(?:[1-4]|tr|uarter)|[1-4][qt](?!h)|trimestre|fy|fiscal',
+  "(?<![a-z\\d])q(?:tr ?)?(?<quarter>[1-4])(?![a-z]|\\d{3})(?:'?\\d\\d\\b)?",
+  '\\b(?<quarter>[1-4])(?:q\\b|[qt]\\d\\d\\b)',
+  `\\b(?<nth>${anyOf(QUARTERS.keys())})[ -](?:fiscal )?(?:quarter|trimestre)\\b`,
+  "\\b(?:fy ?'?|fiscal (?:year )?')(?<year>(?:20)?\\d\\d)\\b",
+);
 
 const BEFORE_A_MONTH =
   /(?:\b(?:in|of|since|until|by|from|to|through|last|next|this|early|late|and|or|em|en|de|desde|ate|hasta|entre|e|y|a) |mid-)$/;
 
 /** Every date in `text`, in order. `lower` is the same text in folded case. A year on its own is read as a figure. */
 export function readDates(text: string, lower: string, notation: Notation): DateMention[] {
-  const dates: DateMention[] = [];
-  let rest = lower;
-  for (const { pattern, hint } of FORMATS) {
-    if (hint && !hint.test(rest)) continue;
-    const found = Array.from(rest.matchAll(pattern)).flatMap((match): DateMention[] => {
-      const parts: Parts = match.groups ?? {};
-      const readings = readingsOf(parts, notation).filter(isReal);
-      if (readings.length === 0 || isOtherWord(text, lower, match, notation)) return [];
-      return [
-        { ...spanOf(match), readings, until: parts.until ? { ...readings[0], day: number(parts.until) } : undefined },
-      ];
-    });
-    for (const date of found) dates.push(date);
-    if (found.length > 0) rest = mask(rest, found, '\0');
-  }
-  return inOrder(dates);
+  const read = (parts: Parts, span: Span) => {
+    const readings = readingsOf(parts, notation).filter(isReal);
+    if (readings.length === 0 || isOtherWord(text, lower, parts, span, notation)) return undefined;
+    return { readings, until: parts.until ? { ...readings[0], day: number(parts.until) } : undefined };
+  };
+  return inOrder([IN_DIGITS, IN_JAPANESE, BY_NAME, FISCAL].flatMap((each) => readFormats(lower, each, read)));
 }
 
 function readingsOf(parts: Parts, { dayFirst }: Notation): Day[] {
   const { era, reign, name = '', word = '', first, second } = parts;
-  const written = number(parts.year ?? parts.year2);
+  const written = number(parts.year);
   const inEra = era && (ERAS.get(era) ?? 0) + (reign === '元' ? 1 : (number(reign) ?? 0));
   const year = inEra || (written !== undefined && written < 100 ? written + (written < 70 ? 2000 : 1900) : written);
   if (first) {
@@ -111,7 +92,7 @@ function readingsOf(parts: Parts, { dayFirst }: Notation): Day[] {
   return [
     {
       year,
-      quarter: number(parts.quarter ?? parts.quarter2 ?? parts.quarter3) ?? QUARTERS.get(parts.nth ?? ''),
+      quarter: number(parts.quarter) ?? QUARTERS.get(parts.nth ?? ''),
       month: number(parts.month) ?? MONTHS.get(name) ?? SHORT_MONTHS.get(name),
       day: number(parts.day) ?? DAY_WORDS.get(word) ?? IBERIAN_DAY_WORDS.get(word),
     },
@@ -129,10 +110,10 @@ function isReal({ month = 1, day = 1 }: Day): boolean {
 }
 
 /** "5 may fail", "5 out of 10", "Marco", "el marco legal" and "April Jones" hold no month. */
-function isOtherWord(text: string, lower: string, match: RegExpExecArray, { language }: Notation): boolean {
-  const { name, link, year, year2, day, word }: Parts = match.groups ?? {};
-  if (!name || year || year2) return false;
-  const at = match.index + match[0].indexOf(name);
+function isOtherWord(text: string, lower: string, parts: Parts, span: Span, { language }: Notation): boolean {
+  const { name, link, year, day, word } = parts;
+  if (!name || year) return false;
+  const at = lower.indexOf(name, span.start);
   const written = text.slice(at, at + name.length);
   if (ENGLISH_WORDS_LIKE_MONTHS.includes(name)) return link !== ' de ' && (language === 'en' || !link);
   if (written === 'may' || (written === 'march' && !day)) return true;

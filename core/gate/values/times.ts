@@ -1,6 +1,7 @@
-import { inOrder, mask, type Span, spanOf } from '../text/span.ts';
+import type { Span } from '../text/span.ts';
 import { HALVES_OF_DAY, NAMED_HOURS } from '../vocabulary/calendar.ts';
 import { anyOf } from '../vocabulary/table.ts';
+import { formats, type Parts, readFormats } from './formats.ts';
 import { readKanji } from './kanji.ts';
 
 export interface TimeMention extends Span {
@@ -12,7 +13,8 @@ const HALF = anyOf(HALVES_OF_DAY.keys());
 const HOUR = '(?<![\\w$]|\\d[.,:])(?<hour>\\d\\d?)';
 const N = '[\\d〇一二三四五六七八九十]';
 
-const FORMATS = [
+const FORMATS = formats(
+  `\\d(?::\\d|h| ?[ap]\\.? ?m| (?:h|in the|da |de la|o'c))|時|${anyOf(NAMED_HOURS.keys())}`,
   `(?:(?<half2>午前|午後) ?)?(?!1:1(?!\\d))${HOUR}:(?<minute>\\d\\d?)(?::\\d\\d(?:\\.\\d{1,9})?(?:z|[+-]\\d\\d:?\\d\\d)?)?(?!\\d)(?: ?(?<half>${HALF})(?![a-z])| ?h(?:oras|s)?\\b)?`,
   `${HOUR}(?:[.h](?<minute>\\d\\d)|h| horas)? ?(?<half>${HALF})(?![a-z])`,
   // The start of "5–7 pm".
@@ -20,24 +22,17 @@ const FORMATS = [
   `${HOUR}(?:h(?<minute>\\d\\d)(?:min)?\\b| o'clock|(?<=\\b(?:as|das|a las) \\d\\d?)(?: ?h| horas)\\b)`,
   `(?:(?<half2>${HALF})の? ?)?(?<!${N})(?!一時(?!\\d|半|に|から|まで))(?<hour>${N}{1,3}) ?時(?![間代期点的])(?:(?<minute>${N}{1,3})分|(?<thirty>半))?`,
   `(?<![a-z])(?<name>${anyOf(NAMED_HOURS.keys())})(?![a-z])`,
-].map((source) => new RegExp(source, 'g'));
+);
 
 /** Every time of day in `text`, which is in folded case, in order. */
 export function readTimes(text: string): TimeMention[] {
-  const times: TimeMention[] = [];
-  let rest = text;
-  for (const pattern of FORMATS) {
-    const found = Array.from(rest.matchAll(pattern), (match) => ({
-      ...spanOf(match),
-      minutes: minutesOf(match.groups ?? {}),
-    })).filter(({ minutes }) => minutes.length > 0);
-    for (const time of found) times.push(time);
-    if (found.length > 0) rest = mask(rest, found, '\0');
-  }
-  return inOrder(times);
+  return readFormats(text, FORMATS, (parts) => {
+    const minutes = minutesOf(parts);
+    return minutes.length > 0 ? { minutes } : undefined;
+  });
 }
 
-function minutesOf(parts: Partial<Record<string, string>>): number[] {
+function minutesOf(parts: Parts): number[] {
   const named = NAMED_HOURS.get(parts.name ?? '');
   if (named !== undefined) return [named * 60];
   const hour = readKanji(parts.hour ?? '').value;

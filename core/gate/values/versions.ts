@@ -1,7 +1,8 @@
-import { matchAt, type Span, spanOf } from '../text/span.ts';
+import { matchAt, type Span } from '../text/span.ts';
 import { isFunctionWord } from '../text/words.ts';
 import { POINTERS } from '../vocabulary/qualifiers.ts';
 import type { Figure } from './figures.ts';
+import { formats, readFormats } from './formats.ts';
 import type { Reading } from './reading.ts';
 
 export interface Version extends Span {
@@ -11,20 +12,21 @@ export interface Version extends Span {
   preview?: string;
 }
 
-const PREVIEW = '(?:[-.]?((?:alpha|beta|rc|canary|next|dev|pre|preview|nightly)(?:[.-]?\\d{1,9})?)\\b)?';
-const VERSION = new RegExp(
-  `(?:(?<![a-z\\d])v(?=\\d)|(?=\\d)(?:(?<=\\b(?:version|versao|ver\\.) |バージョン ?)|(?<![\\d.,])(?=\\d{1,9}\\.(?:\\d{1,9}\\.\\d|(?:\\d{1,9}\\.)?x\\b))))` +
-    `(\\d{1,9}(?:\\.\\d{1,9}){0,5})(?!\\d)(?:\\.x\\b)?${PREVIEW}`,
-  'g',
+const NUMBER = '(?<number>\\d{1,9}(?:\\.\\d{1,9}){0,5})(?!\\d)(?:\\.x\\b)?';
+const PREVIEW = '(?:[-.]?(?<preview>(?:alpha|beta|rc|canary|next|dev|pre|preview|nightly)(?:[.-]?\\d{1,9})?)\\b)?';
+const FORMATS = formats(
+  'v\\d|vers(?:ion|ao) |ver\\.|バージョン|\\.\\d+\\.\\d|\\d\\.x',
+  `(?:(?<![a-z\\d])v|(?<=\\b(?:version|versao|ver\\.) |バージョン ?))${NUMBER}${PREVIEW}`,
+  `(?<![\\d.,])(?=\\d{1,9}\\.(?:\\d{1,9}\\.\\d|(?:\\d{1,9}\\.)?x\\b))${NUMBER}${PREVIEW}`,
 );
 const NAME_BEFORE = /(?<=(?<![\w.])([a-z]{0,3}[A-Z][\w+#]{0,24}(?:\.js)?) )/y;
 const GROUPED_NUMBER = /^[1-9]\d{0,2}(?:\.\d{3})+$/;
 
 /** Every version in `text`, which is in folded case: `v2`, `version 3.10`, `1.4.2`, `20.x`, `2.0.0-rc.1`. */
 export function readVersions(text: string): Version[] {
-  return Array.from(text.matchAll(VERSION))
-    .filter((match) => !GROUPED_NUMBER.test(match[0]))
-    .map((match) => ({ ...spanOf(match), number: match[1] ?? '', preview: match[2]?.replace(/[.-]/, '') }));
+  return readFormats(text, FORMATS, ({ number = '', preview }, { start, end }) =>
+    GROUPED_NUMBER.test(text.slice(start, end)) ? undefined : { number, preview: preview?.replace(/[.-]/, '') },
+  );
 }
 
 /** "Python 3.12": a plain decimal right after a name. */

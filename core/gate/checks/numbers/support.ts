@@ -31,7 +31,7 @@ interface Support {
 }
 
 /** Reading the surroundings of every match would make a common value cost as much as the evidence is long. */
-export const MOST_MATCHES = 24;
+export const MOST_MATCHES = 12;
 
 export function supportFor(said: Said, scope: readonly Item[]): Support {
   const near = mentionsNear(said.figure, scope);
