@@ -1,0 +1,48 @@
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { MINUTE } from '../../io/clock.ts';
+import { describeEnding, type ProcessResult, runProcess, succeeded } from '../../io/process.ts';
+
+export type Committed =
+  | { kind: 'committed'; commit: string }
+  | { kind: 'no-repository' | 'ignored' | 'unchanged' }
+  | { kind: 'failed'; reason: string };
+
+const STAND_IN = ['-c', 'user.name=harness-ops', '-c', 'user.email=harness-ops@localhost'];
+/** Inside a git hook, these would point at another repository. */
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/**
+ * Commits one file as it now is, and leaves whatever else is staged. By now the file is written, so a commit that
+ * cannot be made is a result and not an error.
+ */
+export async function commitFile(root: string, path: string, message: string): Promise<Committed> {
+  const env = { ...process.env, ...UNSET, LC_ALL: 'C' };
+  const git = (...args: string[]) => runProcess(['git', ...args], { cwd: root, env, timeout: MINUTE });
+  const repository = await git('rev-parse', '--show-toplevel');
+  if (repository.ending.kind === 'not-started' || repository.stderr.includes('not a git repository'))
+    return { kind: 'no-repository' };
+  if (!succeeded(repository)) return failed(repository);
+
+  // Through a symlink, it is the target that changed.
+  const file = await realpath(resolve(root, path));
+  const only = ['--', `:(literal)${file}`];
+  if (succeeded(await git('check-ignore', '--quiet', '--', file))) return { kind: 'ignored' };
+  const status = await git('status', '--porcelain', '--untracked-files=all', ...only);
+  if (!succeeded(status)) return failed(status);
+  if (status.stdout.length === 0) return { kind: 'unchanged' };
+
+  const untracked = status.stdout.toString().startsWith('??');
+  const added = untracked ? await git('add', '--intent-to-add', ...only) : undefined;
+  if (added && !succeeded(added)) return failed(added);
+  const identity = succeeded(await git('var', 'GIT_COMMITTER_IDENT')) ? [] : STAND_IN;
+  const commit = await git(...identity, 'commit', '--quiet', '--only', `--message=${message}`, ...only);
+  if (succeeded(commit))
+    return { kind: 'committed', commit: (await git('rev-parse', 'HEAD')).stdout.toString().trim() };
+  if (untracked) await git('rm', '--cached', '--quiet', ...only);
+  return failed(commit);
+}
+
+function failed(result: ProcessResult): Committed {
+  return { kind: 'failed', reason: `git ${describeEnding(result)}` };
+}

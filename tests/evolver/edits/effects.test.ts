@@ -1,0 +1,101 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import iconv from 'iconv-lite';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { commitFile } from '../../../core/evolver/edits/commit.ts';
+import { rewriteFile } from '../../../core/evolver/edits/rewrite.ts';
+import { readText } from '../../../core/io/text.ts';
+import { temporaryFolder, writeFiles } from '../../support/folders.ts';
+
+describe('rewriteFile', () => {
+  const saved = (bytes) => join(temporaryFolder({ 's.md': bytes }), 's.md');
+
+  test.each([
+    ['utf-8', true, '\r\n', 'ação'],
+    ['utf-8', false, '\r', 'ação'],
+    ['utf-16le', true, '\r\n', '上の😀'],
+    ['utf-16be', false, '\n', 'ação'],
+    ['windows-1252', false, '\r\n', '“ação”'],
+    ['shift_jis', false, '\r\n', 'これは表です'],
+  ])('keeps %s (mark: %s) and %j, there and back', async (name, addBOM, end, word) => {
+    const encode = (text) => iconv.encode(text.replaceAll('\n', end), name, { addBOM });
+    const [before, after] = [`${word}\nold\n\nlast`, `${word}\nnew ${word}\nmore\n\nlast\nadded`];
+    const path = saved(encode(before));
+    await rewriteFile(path, after);
+    expect(readFileSync(path)).toEqual(encode(after));
+    await rewriteFile(path, before);
+    expect(readFileSync(path)).toEqual(encode(before));
+  });
+
+  test('keeps mixed line ends, and a second spelling of a character', async () => {
+    const bytes = (word) =>
+      Buffer.concat([
+        iconv.encode('これは', 'shift_jis'),
+        Buffer.from([0x87, 0x90]),
+        Buffer.from(`\r\n${word}\nb\r\n`),
+      ]);
+    const path = saved(bytes('old'));
+    await rewriteFile(path, (await readText(path)).replace('old', 'new'));
+    expect(readFileSync(path)).toEqual(bytes('new'));
+  });
+
+  test('leaves the file alone if its encoding cannot hold the text', async () => {
+    const path = saved(Buffer.from('ação\n', 'latin1'));
+    await expect(rewriteFile(path, 'ação →\n')).rejects.toMatchObject({
+      class: 'config',
+      fix: expect.stringContaining('UTF-8'),
+    });
+    expect(await readText(path)).toBe('ação\n');
+  });
+});
+
+describe('commitFile', () => {
+  beforeEach(() => {
+    for (const name of ['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM']) vi.stubEnv(name, '/dev/null');
+    for (const name of ['EMAIL', 'GIT_AUTHOR_NAME', 'GIT_AUTHOR_EMAIL', 'GIT_COMMITTER_NAME', 'GIT_COMMITTER_EMAIL'])
+      vi.stubEnv(name, undefined);
+  });
+  afterEach(() => vi.unstubAllEnvs());
+
+  function repository(files) {
+    const root = temporaryFolder(files);
+    const git = (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8' }).trim();
+    git('init', '--quiet');
+    git('config', 'user.useConfigOnly', 'true');
+    return { root, git };
+  }
+
+  test('commits that file alone, untracked or tracked, with or without an identity', async () => {
+    const { root, git } = repository({ 'd/[a].md': '1', 'd/a.md': 'staged' });
+    git('add', 'd/a.md');
+    expect(await commitFile(root, 'd/[a].md', 'First')).toEqual({
+      kind: 'committed',
+      commit: git('rev-parse', 'HEAD'),
+    });
+    expect(await commitFile(root, 'd/[a].md', 'Again')).toEqual({ kind: 'unchanged' });
+    git('config', 'user.name', 'operator');
+    git('config', 'user.email', 'operator@example.com');
+    writeFiles(root, { 'd/[a].md': '2' });
+    await commitFile(root, join(root, 'd/[a].md'), '--Second');
+    expect(git('log', '--format=%an %s')).toBe('operator --Second\nharness-ops First');
+    expect(git('status', '--porcelain')).toBe('A  d/a.md');
+  });
+
+  test('does nothing outside a repository, or to an ignored file', async () => {
+    expect(await commitFile(temporaryFolder({ 's.md': '' }), 's.md', 'm')).toEqual({ kind: 'no-repository' });
+    expect(await commitFile(repository({ 's.md': '', '.gitignore': '*.md' }).root, 's.md', 'm')).toEqual({
+      kind: 'ignored',
+    });
+  });
+
+  test("reports a hook's refusal, and leaves the index as it was", async () => {
+    const { root, git } = repository({ 's.md': '1' });
+    writeFileSync(join(root, '.git/hooks/pre-commit'), '#!/bin/sh\necho not today >&2\nexit 1\n', { mode: 0o755 });
+    expect(await commitFile(root, 's.md', 'm')).toEqual({
+      kind: 'failed',
+      reason: expect.stringContaining('not today'),
+    });
+    expect(git('status', '--porcelain')).toBe('?? s.md');
+  });
+});
