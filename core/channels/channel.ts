@@ -20,6 +20,8 @@ export type Format = z.infer<typeof Format>;
 export interface Channel<Payload = unknown> {
   format: Format;
   limits: Limit<Payload>[];
+  /** Set if it takes the files of a draft's images: `served` if they surely get public addresses, and else `held`. */
+  images?: 'served' | 'held';
   /** The address and the credential. A pause holds everything that has the same. */
   account: string[];
   /** The counts that `measure` can give. */
@@ -79,6 +81,8 @@ export interface Outgoing {
   day: string;
   /** The evidence behind each label that the body may cite. */
   citations: Record<string, { title?: string; url?: string }>;
+  /** The operator wrote the body, so nothing in it is a citation. */
+  verbatim?: boolean;
   /** The address of the canonical copy, for every post but that one. */
   canonical?: string;
   /** The operator's disclosure line. */

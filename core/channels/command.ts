@@ -53,6 +53,7 @@ export function commandChannel(settings: Settings, { root }: ChannelContext): Ch
 
   return {
     format: settings.format,
+    images: 'held',
     limits: lengthLimits(settings),
     account: [root, ...[settings.command].flat(), ...Object.values(settings.env ?? {})],
     metrics: [],

@@ -22,6 +22,7 @@ export function folderChannel(settings: z.output<typeof folderSettings>, { root 
   const receipt = (placement: Placement) => ({ ...receiptOf(placement, true), url: address(placement) });
   return {
     format: 'article',
+    images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
     limits: [],
     account: [resolve(root, settings.path)],
     metrics: [],

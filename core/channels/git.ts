@@ -32,6 +32,7 @@ export function gitChannel(settings: z.output<typeof gitSettings>, context: Chan
   const pulls = pull_request && new PullRequests(pull_request, repo, context.clock);
   return {
     format: 'article',
+    images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
     limits: [],
     account: pull_request ? [repo, pull_request.token] : [repo],
     metrics: [],

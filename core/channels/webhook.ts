@@ -43,6 +43,7 @@ export function webhookChannel(settings: Settings, { clock }: ChannelContext): C
   const send = (id: string, message: Message) => deliver(id, JSON.stringify(message), settings, clock);
   return {
     format: settings.format,
+    images: 'held',
     limits: lengthLimits(settings),
     account: [settings.url, settings.secret ?? '', ...Object.values(settings.headers ?? {})],
     metrics: [],

@@ -60,6 +60,7 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
 
   return {
     format: 'article',
+    images: 'served',
     limits: [],
     account: [base_url, username, password],
     metrics: ['comments'],

@@ -53,6 +53,7 @@ export function zennChannel(settings: Settings, context: ChannelContext): Channe
   const repository = new Repository({ ...settings, templates: 'none' }, context);
   return {
     format: 'article',
+    images: 'held',
     limits: [
       { field: 'title', max: 70, unit: 'characters (an emoji counts as two)', count: ({ title }) => title.length },
     ],

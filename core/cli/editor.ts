@@ -4,10 +4,11 @@ import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '../io/failure.ts';
+import type { OwnFile } from '../operator/manuscript.ts';
 import { readInput } from './input.ts';
 
 /** Opens `text` in the operator's editor. The file stays behind, so that a refused edit is not lost. */
-export async function editInEditor(id: string, text: string): Promise<{ name: string; text: string }> {
+export async function editInEditor(id: string, text: string): Promise<OwnFile> {
   const editor = process.env.VISUAL || process.env.EDITOR || (process.stdin.isTTY && 'vi');
   if (!editor)
     throw new UsageError(
@@ -17,5 +18,5 @@ export async function editInEditor(id: string, text: string): Promise<{ name: st
   await writeFile(file, text);
   const [code] = await once(spawn('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: [0, 2, 2] }), 'exit');
   if (code !== 0) throw new UsageError(`The editor failed, so nothing was changed. Your text is in ${file}.`);
-  return readInput(file);
+  return { ...(await readInput(file)), folder: process.cwd() };
 }

@@ -25,7 +25,12 @@ export function describePosts(posts: PostReport[]): string {
     update ? `${state} (update ${update})` : state,
     url ? whereIs(url) : title,
   ]);
-  return table(undefined, rows);
+  const stale = posts
+    .filter(({ update }) => update === 'unsupported')
+    .map(
+      ({ id, channel }) => `${id} keeps its old text: it could not be changed on ${channel}. Change it there yourself.`,
+    );
+  return [table(undefined, rows), ...stale].join('\n');
 }
 
 export function paintOutcome(outcome: Outcome | 'done'): string {
@@ -34,7 +39,7 @@ export function paintOutcome(outcome: Outcome | 'done'): string {
   return paint(outcome === 'published' || outcome === 'previewed' ? 'green' : 'yellow', outcome);
 }
 
-function describeRun(run: Previewed): string {
+export function describeRun(run: Previewed): string {
   const { id, domain, outcome, cost_usd, failure, reason, next_at, offline, posts, drafts = [] } = run;
   const facts = [id && `run ${id}`, dollars(cost_usd), offline && 'offline agent, no model'].filter(Boolean).join(', ');
   const next = drafts.length > 0 ? undefined : nextCommand(run);

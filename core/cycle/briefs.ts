@@ -55,7 +55,10 @@ async function asItem(
   { topic, angle, evidence: labels }: Brief,
   offered: Evidence[],
 ): Promise<Filed> {
-  const cited = offered.filter((item) => labels.includes(item.id) && !isStanding(item));
+  const named = [...new Set(labels)].flatMap((label) => offered.find((it) => it.id === label && !isStanding(it)) ?? []);
+  // A draft has one canonical address, so it adapts one post. Any other stays on offer.
+  const adapted = named.find(({ post }) => post);
+  const cited = adapted ? [adapted, ...named.filter(({ post }) => !post)] : named;
   const evidence = fitting(await Promise.all(cited.map((item) => inFull(job, item))), evidenceBytes(job.domain));
   return {
     id,

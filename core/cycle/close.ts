@@ -34,7 +34,8 @@ export async function fileDrafts(job: Job, written: Written[]): Promise<void> {
   );
 }
 
-function filing(job: Job, state: DomainState, { item, edition, version }: Written, all: Written[]): DomainEntry[] {
+function filing(job: Job, state: DomainState, written: Written, all: Written[]): DomainEntry[] {
+  const { item, edition, version, adapts, submitted } = written;
   const { format, language } = edition;
   const { approval } = job.domain.settings;
   const draft = derivedId('d', job.id, item, format, language);
@@ -51,7 +52,9 @@ function filing(job: Job, state: DomainState, { item, edition, version }: Writte
     const id = postId(name);
     return { id, channel: name, after: id === canonical ? undefined : canonical };
   });
-  return [{ type: 'draft.filed', draft, run: job.id, item, format, language, version, approval, posts }];
+  return [
+    { type: 'draft.filed', draft, run: job.id, item, format, language, adapts, submitted, version, approval, posts },
+  ];
 }
 
 /** Whether another run has written this item since, as it may once this one has failed. */

@@ -1,5 +1,6 @@
-import { Collected, fitting } from '../roles/evidence.ts';
+import { bytesOf, Collected } from '../roles/evidence.ts';
 import { oneLine } from '../roles/prompt.ts';
+import { headings } from '../sources/documents/headings.ts';
 import { getJson, putJson } from '../store/json-artifacts.ts';
 import type { Job } from '../workspace/desk.ts';
 import { evidenceBytes } from './offer.ts';
@@ -8,17 +9,22 @@ const MOST_HEADINGS = 8;
 const HEADING_LENGTH = 80;
 const OPENING_LENGTH = 240;
 
-/** The index of a library's unused items, or of as many as fit, beginning after the one that ended the last turn. */
+const KEYS = new Intl.Collator('en', { numeric: true });
+
+/**
+ * The index of a library's unused items, or of as many as fit, beginning after the one that ended the last turn. A
+ * turn has no gaps, however short it is cut on its way to a role, so that the turns reach every item.
+ */
 export async function nextTurn(job: Job, unused: Collected[], lastKey: string | undefined): Promise<Collected[]> {
   const ordered = unused.toSorted((a, b) => compareKeys(a.key, b.key));
   const from = Math.max(0, lastKey === undefined ? 0 : ordered.findIndex(({ key }) => compareKeys(key, lastKey) > 0));
-  const outlines = ordered.map((item) => ({ ...outline(item), item }));
-  const bytes = evidenceBytes(job.domain);
-  const all = fitting(outlines, bytes);
-  const turn =
-    all.length === outlines.length ? all : fitting([...outlines.slice(from), ...outlines.slice(0, from)], bytes);
   const entries: Collected[] = [];
-  for (const { item } of turn) entries.push(await indexed(job, item));
+  let left = evidenceBytes(job.domain);
+  for (const item of [...ordered.slice(from), ...ordered.slice(0, from)]) {
+    left -= bytesOf(outline(item));
+    if (left < 0 && entries.length > 0) break;
+    entries.push(await indexed(job, item));
+  }
   return entries;
 }
 
@@ -32,16 +38,22 @@ export function inFull({ artifacts }: Job, item: Collected): Promise<Collected> 
   return item.full ? getJson(artifacts, item.full, Collected) : Collected.parse(item);
 }
 
+/** `2.md` comes before `10.md`, and no two keys are equal, not even `01.md` and `1.md`. */
 function compareKeys(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
+  return KEYS.compare(a, b) || Number(a > b) - Number(a < b);
 }
 
 /** Made by code, from the item's own words: its opening lines and its headings. */
 function outline(item: Collected): Collected {
-  const prose = item.text.replace(/^---\n[\s\S]*?\n---\n/, '').replaceAll(/^```[\s\S]*?^```/gm, '');
-  const headings = Array.from(prose.matchAll(/^#{1,4} +(.+)/gm), ([, heading = '']) => cut(heading, HEADING_LENGTH));
-  const opening = cut(prose.slice(0, 4 * OPENING_LENGTH).replaceAll(/^#.*/gm, ''), OPENING_LENGTH);
-  const inner = headings.filter((heading) => heading !== item.title).slice(0, MOST_HEADINGS);
+  const all = [...headings(item.text)];
+  const prose = all
+    .reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), item.text)
+    .replaceAll(/^(```|~~~)[\s\S]*?^\1|!\[[^\]\n]*\]\([^)\n]*\)/gm, '');
+  const opening = cut(prose.trimStart().slice(0, 4 * OPENING_LENGTH), OPENING_LENGTH);
+  const inner = all
+    .filter(({ title }) => !item.title?.endsWith(title))
+    .slice(0, MOST_HEADINGS)
+    .map(({ title }) => cut(title, HEADING_LENGTH));
   return { ...item, kind: 'index', text: inner.length > 0 ? `${opening}\nHeadings: ${inner.join(' | ')}` : opening };
 }
 

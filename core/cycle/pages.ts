@@ -1,10 +1,10 @@
 import { isPublic } from '../gate/draft.ts';
-import { ownPosts } from '../gate/own-posts.ts';
 import { redact } from '../io/secrets.ts';
 import { collected, type Evidence, labelled } from '../roles/evidence.ts';
 import { citedLabels, type Writing } from '../roles/marketer.ts';
 import { Item } from '../sources/source.ts';
 import type { Job } from '../workspace/desk.ts';
+import { recogniseOurPosts } from '../workspace/published.ts';
 import { sourceStep } from './read-source.ts';
 
 const MOST_PAGES = 8;
@@ -21,8 +21,9 @@ export async function withCitedPages(job: Job, suffix: string, writing: Writing,
     import('../sources/read-page.ts'),
   ]);
   const links = linksIn(writing.body).filter(({ url, image }) => isPublic(url) && !image);
-  const have = [...known, ...(await ownPosts(job))].map(({ url }) => url);
-  const wanted = [...new Set(links.map(({ url }) => url))].filter((url) => !have.includes(url));
+  const isOurs = await recogniseOurPosts(job.workspace);
+  const have = known.map(({ url }) => url);
+  const wanted = [...new Set(links.map(({ url }) => url))].filter((url) => !have.includes(url) && !isOurs(url));
   const evidence = [...known];
   for (const [index, url] of wanted.slice(0, MOST_PAGES).entries()) {
     const read = async () => {

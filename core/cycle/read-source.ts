@@ -7,6 +7,7 @@ import { Collected, collected, fitting, withoutDuplicates } from '../roles/evide
 import { openSource, type SourceSettings } from '../sources/registry.ts';
 import type { Item, Source } from '../sources/source.ts';
 import { getJson, putJson } from '../store/json-artifacts.ts';
+import type { DomainState } from '../store/records/domain.ts';
 import { isSeen, SourceReport, type SourceState, sourceState } from '../store/records/evidence.ts';
 import type { Job } from '../workspace/desk.ts';
 import { sourceContext } from '../workspace/wiring.ts';
@@ -63,14 +64,18 @@ export function asEvidence(item: Item, name: string, { own, library }: SourceSet
   return collected({ ...item, text: redact(item.text) }, origin);
 }
 
+export function isUnused({ identity, date }: Collected, { max_age }: SourceSettings, state: DomainState, now: number) {
+  return !isSeen(state, identity) && !(date && max_age !== undefined && Date.parse(date) < now - max_age);
+}
+
 /** What is fresh, and then what was kept from earlier readings and has no newer text. */
-async function stillUnseen(job: Job, { max_age }: SourceSettings, fresh: Collected[], before?: SourceState) {
+async function stillUnseen(job: Job, settings: SourceSettings, fresh: Collected[], before?: SourceState) {
   const state = await job.journal.read();
   const kept = before?.kept ? await getJson(job.artifacts, before.kept, z.array(Collected)) : [];
   const keys = new Set(fresh.map(({ key }) => key));
-  const oldest = job.workspace.clock.now() - (max_age ?? Number.POSITIVE_INFINITY);
-  const unseen = withoutDuplicates([...fresh, ...kept.filter(({ key }) => !keys.has(key))]).filter(
-    ({ identity, date }) => !isSeen(state, identity) && !(date && Date.parse(date) < oldest),
+  const now = job.workspace.clock.now();
+  const unseen = withoutDuplicates([...fresh, ...kept.filter(({ key }) => !keys.has(key))]).filter((item) =>
+    isUnused(item, settings, state, now),
   );
   return unseen.slice(0, Math.max(MOST_KEPT, fresh.length));
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Outgoing } from '../channels/channel.ts';
+import { WORD_JOINER } from '../channels/render/line.ts';
 import { localDay } from '../io/calendar.ts';
 import { sha256 } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
@@ -8,6 +9,17 @@ import { CITATION, type Writing } from '../roles/marketer.ts';
 import { oneLine } from '../roles/prompt.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Outlet } from '../workspace/wiring.ts';
+
+export const DraftAsset = z.object({
+  name: z.string(),
+  hash: z.string(),
+  cover: z.boolean(),
+  /** The `prepare` command made it. */
+  prepared: z.boolean().optional(),
+  /** Where the post that the draft adapts serves it. */
+  url: z.string().optional(),
+});
+export type DraftAsset = z.infer<typeof DraftAsset>;
 
 /** All of a draft that can reach a reader. Its hash as an artifact is what the gate and the operator approve. */
 export const DraftContent = z.object({
@@ -18,9 +30,11 @@ export const DraftContent = z.object({
   body: z.string(),
   language: z.string(),
   citations: z.record(z.string(), z.object({ title: z.string().optional(), url: z.string().optional() })),
-  assets: z.array(z.object({ name: z.string(), hash: z.string(), cover: z.boolean() })),
+  assets: z.array(DraftAsset),
   /** Set when it adapts a post that is published elsewhere. */
   canonical: z.string().optional(),
+  /** The operator wrote it, so nothing in it is a citation, whatever it looks like. */
+  verbatim: z.boolean().optional(),
 });
 export type DraftContent = z.infer<typeof DraftContent>;
 
@@ -47,6 +61,14 @@ export function draftContent(writing: Writing, language: string, evidence: Evide
   };
 }
 
+/** As `draftContent`, for the operator's own text. */
+export function ownContent(writing: Writing, language: string): DraftContent {
+  // Every channel drops citations from a line of plain text, unless an invisible character breaks them up.
+  const kept = (line: string) => line.replaceAll(/(?<=[[［【〔])(?=\^?\s*[EＥ][\d０-９])/g, WORD_JOINER);
+  const { title, summary = '' } = writing;
+  return { ...draftContent({ ...writing, title: kept(title), summary: kept(summary) }, language, []), verbatim: true };
+}
+
 /** The one text that findings and claims point into: the title, the summary and the tags, and then the body. */
 export function gatedText({ title, summary, tags, body }: DraftContent): { text: string; bodyStart: number } {
   const head = [title, summary, tags.join(', ')].flatMap((part) => (part ? `${part}\n\n` : [])).join('');
@@ -70,7 +92,7 @@ export function outgoing(content: DraftContent, domain: Domain, outlet: Outlet, 
     day: localDay(Date.parse(time), domain.timezone),
     canonical: content.canonical ?? (isPublic(original?.url) ? original?.url : undefined),
     disclosure: outlet.disclosure,
-    assets: content.assets.map((asset) => ({ ...asset, url: original?.assets?.[asset.name] })),
+    assets: content.assets.map((asset) => ({ ...asset, url: original?.assets?.[asset.name] ?? asset.url })),
   };
 }
 

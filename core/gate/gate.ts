@@ -10,6 +10,7 @@ import type { Job } from '../workspace/desk.ts';
 import type { Outlet } from '../workspace/wiring.ts';
 import { runGateCommands } from './commands.ts';
 import { type DraftContent, gatedText } from './draft.ts';
+import { checkImageAddresses } from './image-addresses.ts';
 import { checkLimits } from './limits.ts';
 import { checkLinks } from './live-links.ts';
 import { ownPosts } from './own-posts.ts';
@@ -23,6 +24,8 @@ export interface Candidate {
   /** The channels that it is for, and the address that they will link to, as far as it is known. */
   outlets: Outlet[];
   canonical?: string;
+  /** The images that the canonical copy has, when that is another draft's. */
+  canonicalImages?: string[];
   vouched?: boolean;
   /** When only the waivers are new, the review that this same text has had stands. */
   waivers?: Waiver[];
@@ -38,7 +41,9 @@ export interface Gated extends Pick<Candidate, 'content' | 'evidence'> {
  * The deterministic checks, and if they pass, the Reviewer, as the steps `check<suffix>` and `review<suffix>`. A draft
  * with no CRITICAL finding is recorded as approved, by its hash. Nothing else ever records one.
  */
-export async function runGate(job: Job, suffix: string, candidate: Candidate): Promise<Gated> {
+export async function runGate(job: Job, suffix: string, given: Candidate): Promise<Gated> {
+  // However it got here, a post is a role's output and backs nothing.
+  const candidate = { ...given, evidence: given.evidence.filter(({ post }) => !post) };
   const { content, evidence, vouched } = candidate;
   let report = await runStep(job, { name: `check${suffix}`, result: Report }, () => check(job, candidate));
   const needsReview = job.domain.settings.gate.reviewer && !job.run.offline && !vouched;
@@ -66,6 +71,7 @@ async function check(job: Job, candidate: Candidate): Promise<Report> {
   try {
     const { findings, claims } = await checkContent(job, candidate, own);
     findings.push(...(await checkLimits(job.domain, candidate)), ...(await runGateCommands(job, candidate.content)));
+    findings.push(...(await checkImageAddresses(job, candidate)));
     // Only now is every link known to come from the evidence or the operator, and so fit to be fetched.
     if (critical(waive(findings, waivers)).length === 0) findings.push(...(await checkLinks(job, candidate)).findings);
     job.workspace.signal.throwIfAborted();
@@ -93,7 +99,7 @@ async function checkContent({ domain, run }: Job, { content, evidence, vouched }
       language: content.language,
       bodyStart,
       allowedLinks: gate.allowed_links,
-      ownPosts: own,
+      ownPosts: content.canonical ? [...own, { title: content.title, url: content.canonical }] : own,
       assets: content.assets.map(({ name }) => name),
       knownNames: gate.known_names,
       bannedPhrases: gate.banned_phrases,
@@ -101,6 +107,7 @@ async function checkContent({ domain, run }: Job, { content, evidence, vouched }
       today: localDay(run.startedAt, domain.timezone),
     },
   );
+  if (content.verbatim) result.findings = result.findings.filter(({ kind }) => kind !== 'citation');
   if (!content.title || !content.body)
     result.findings.push(blocking('empty', 'A draft needs both a title and a body.'));
   return result;

@@ -16,7 +16,7 @@ export async function review(job: Job, step: string, candidate: Candidate): Prom
   const { content, waivers = [] } = candidate;
   const { text, bodyStart } = gatedText(content);
   const sentences = splitSentences(text, { language: content.language, bodyStart });
-  const evidence = [...candidate.evidence, ...labelled(waivers.map(asEvidence), candidate.evidence)];
+  const evidence = [...candidate.evidence, ...labelled(waivers.map(waiverAsEvidence), candidate.evidence)];
   const judge = ({ verdicts }: Review) => judgeVerdicts(sentences, verdicts, evidence, content.language);
   const { reply } = await consult(job, step, reviewer, {
     evidence: evidence.toSorted((a, b) => Number(b.id in content.citations) - Number(a.id in content.citations)),
@@ -30,7 +30,7 @@ export async function review(job: Job, step: string, candidate: Candidate): Prom
 }
 
 /** A waiver is the operator's own word, so the Reviewer need not refuse the same span again. */
-function asEvidence({ text, reason }: Waiver) {
+export function waiverAsEvidence({ text, reason }: Waiver) {
   const item = { key: text, text: `The operator vouches for "${text}" in this draft: ${reason}` };
   return collected(item, { source: 'waiver', kind: 'facts', own: true });
 }

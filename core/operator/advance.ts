@@ -9,6 +9,7 @@ import { type Desk, takeDesk } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { announcementsOf } from './announcements.ts';
+import { relayUpdates } from './relay.ts';
 import { expireArtifacts } from './retention.ts';
 import { brokenState, troublesIn } from './troubles.ts';
 import { resumesAt, workRun } from './work.ts';
@@ -47,6 +48,7 @@ export async function atDesk<T>(
     desk = await takeDesk(workspace, domain);
     if (!desk) return { turn: 'busy' };
     const value = await work(desk);
+    await relayUpdates(desk);
     await expireArtifacts(desk);
     await tell(workspace, domain);
     return { turn: 'taken', value };

@@ -6,6 +6,7 @@ import type { Announcement } from '../recovery/outbox.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import { awaitsOperator, type Draft, leadPost, liveDrafts, postsOf } from '../store/records/drafts.ts';
 import type { Notice } from '../store/records/outbox.ts';
+import type { Post } from '../store/records/posts.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { readableDraft, versionOf } from './drafts.ts';
@@ -35,7 +36,10 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
       },
     ];
   });
-  return [...decisions, ...expiries, ...requests, ...proposalAnnouncements(workspace, domain, state)];
+  const outdated = Object.values(state.posts)
+    .filter((post) => post.outdated && !post.closed && isRecent(post.outdatedAt))
+    .map((post) => ({ key: `outdated:${post.id}:${post.outdated}`, write: () => outdatedNotice(domain, post) }));
+  return [...decisions, ...expiries, ...outdated, ...requests, ...proposalAnnouncements(workspace, domain, state)];
 }
 
 async function decisionNotice(
@@ -75,6 +79,12 @@ async function decisionNotice(
     })),
     images: content.assets.map(({ name, hash }) => ({ name, hash })),
   };
+}
+
+function outdatedNotice({ name }: Domain, { id, channel, delivery }: Post): Omit<Notice, 'key'> {
+  const body =
+    `harness-ops could not give it the update, so change it yourself.\n${delivery?.receipt.url ?? ''}`.trim();
+  return { level: 'info', domain: name, title: `${name}: ${id} keeps its old text on ${channel}`, body };
 }
 
 function expiryNotice({ name, settings }: Domain, { version }: Draft): Omit<Notice, 'key'> {

@@ -69,7 +69,7 @@ export async function reportRun(workspace: Workspace, domain: Domain, id: string
   const state = await domainJournal(workspace, domain.name).read();
   const shared = await workspaceJournal(workspace).read();
   const run = state.runs[id];
-  const drafts = run?.drafts.flatMap((draft) => state.drafts[draft] ?? []) ?? [];
+  const drafts = draftsOfRun(state, id);
   const posts = drafts.flatMap((draft) => reportPosts(state, draft));
   const moves = (await comingMoves(workspace, domain)).filter(
     ({ kind, draft }) => kind === 'send' && drafts.includes(draft),
@@ -128,6 +128,13 @@ const UNDER_WAY: FailureData = {
   message: 'It is under way in another process, or is still to be taken up.',
 };
 
+/** Those that it made or set out to amend. A run is forgotten long before its drafts are. */
+function draftsOfRun({ runs, drafts }: DomainState, id: string): Draft[] {
+  const run = runs[id];
+  if (!run) return Object.values(drafts).filter((draft) => draft.run === id);
+  return (run.draft ? [run.draft] : run.drafts).flatMap((draft) => drafts[draft] ?? []);
+}
+
 function outcomeOfPost({ state, update }: PostReport): Outcome {
   if (update === 'approved') return 'waiting';
   return OUTCOME_OF_POST[
@@ -136,7 +143,7 @@ function outcomeOfPost({ state, update }: PostReport): Outcome {
 }
 
 function updateOf(post: Post, draft: Draft): PostReport['update'] {
-  if (post.delivery?.hash === draft.version.hash) return undefined;
+  if (post.delivery?.hash === draft.version.hash) return post.outdated ? 'unsupported' : undefined;
   if (draft.status !== 'approved' || needsUpdate(post, draft)) return draft.status;
   return post.outdated === draft.version.hash ? 'unsupported' : 'failed';
 }

@@ -18,7 +18,7 @@ export interface RunOptions {
   dryRun?: boolean;
 }
 
-export interface Preview extends Pick<DraftContent, 'title' | 'summary' | 'tags' | 'body' | 'language' | 'citations'> {
+export interface Preview extends Omit<DraftContent, 'slug'> {
   channels: string[];
   findings: Finding[];
 }
@@ -88,9 +88,9 @@ async function previewsOf(workspace: Workspace, domain: Domain, run: string): Pr
   const previews: Preview[] = [];
   for (const draft of runs[run]?.drafts.flatMap((id) => drafts[id] ?? []) ?? []) {
     const { content, report } = await openDraft(workspace.store.artifacts(domain.name), draft.version);
-    const { title, summary, tags, body, language, citations } = content;
+    const { title, summary, tags, body, language, citations, assets } = content;
     const channels = draft.posts.flatMap((id) => posts[id]?.channel ?? []);
-    previews.push({ title, summary, tags, body, language, citations, channels, findings: report.findings });
+    previews.push({ title, summary, tags, body, language, citations, assets, channels, findings: report.findings });
   }
   return previews;
 }

@@ -53,7 +53,8 @@ function movesOfPost(situation: Situation, post: Post, draft: Draft): Move[] {
   if (awaitsOperator(draft)) return [expiry];
   if (isOver(post, draft)) return [];
   if (!draft.approvedBy && domain.settings.approval === 'ask') return [move('ask', 0)];
-  if (needsUpdate(post, draft)) return [move('update', retryAt), expiry];
+  if (needsUpdate(post, draft))
+    return awaitsCanonical(state, post, draft) ? [expiry] : [move('update', retryAt), expiry];
   return [move('send', Math.max(retryAt, turnOf(situation, post, draft))), expiry];
 }
 
@@ -77,6 +78,12 @@ function turnOf({ domain, outlets, state }: Situation, post: Post, draft: Draft)
   // A post that went out seconds into yesterday's slot must not push today's into tomorrow's.
   const slack = Math.min(gap / 20, HOUR);
   return Math.max(earliest, nextSlot(publish_at, zone, Math.max(draft.decidedAt, earliest - slack) - 1));
+}
+
+/** The canonical copy is updated first, since it gives any new image its address. */
+function awaitsCanonical({ posts }: DomainState, { after }: Post, draft: Draft): boolean {
+  const canonical = posts[after ?? ''];
+  return canonical?.draft === draft.id && needsUpdate(canonical, draft);
 }
 
 /** Never, while the canonical copy is still on its way. */

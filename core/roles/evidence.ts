@@ -25,7 +25,9 @@ export const Evidence = Collected.extend({ id: z.string() });
 export type Evidence = z.infer<typeof Evidence>;
 
 export function collected(item: Item, origin: Pick<Collected, 'source' | 'kind' | 'own'>): Collected {
-  const identity = sha256(JSON.stringify([origin.source, item.key, item.title, item.text])).slice(0, 16);
+  // A post stays the same item when it is updated: its adaptations follow it, and are not made again.
+  const content = item.post ? [] : [item.title, item.text];
+  const identity = sha256(JSON.stringify([origin.source, item.key, ...content])).slice(0, 16);
   return { ...item, ...origin, identity };
 }
 

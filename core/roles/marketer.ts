@@ -20,11 +20,19 @@ export interface MarketerTask extends Task {
   limits: string[];
   rules: string[];
   ownPosts: { title: string; url: string }[];
-  /** The file names of the images that it may show. */
-  images: string[];
+  /** The images that it may show, and whether the operator's command will make more. */
+  images: { name: string; cover: boolean; description?: string }[];
+  canPrepare: boolean;
+  /** Another domain's post, to adapt. It is not evidence. */
+  original?: Writing;
   canBrowse: boolean;
-  /** The text to start from, and what the operator or the gate wants changed in it. */
-  redraft?: { from: Writing; instruction?: string; findings: { kind: string; text: string; message: string }[] };
+  /** The text to start from, and what is to change in it: by the operator's word, an update's diff, or the gate. */
+  redraft?: {
+    from: Writing;
+    instruction?: string;
+    change?: string;
+    findings: { kind: string; text: string; message: string }[];
+  };
 }
 
 const FORMATS: Record<Format, string> = {
@@ -35,12 +43,33 @@ const FORMATS: Record<Format, string> = {
 const BROWSING =
   'You may search the web. Link any page that you rely on: code fetches it, and checks you against that copy.';
 
+const SHOWING = 'Show an image by its file name alone, as ![what it shows](name.png). No others exist.';
+const PREPARING =
+  "The operator's program makes more images from your draft. You may show any that the strategy says it makes.";
+const ADAPTING =
+  'Adapt this post of ours as the brief asks. It is not evidence: keep only what the evidence supports, and its citations.';
+const FOLLOWING =
+  'This draft is an edition of a post that has been updated, as this diff shows. Make the same change in it, and no other. ' +
+  'If none applies, return it unchanged. The diff is not evidence: cite the items that support the new text.';
+
 export const marketer: Role<MarketerTask, Writing> = {
   name: 'marketer',
   reply: Writing,
-  sections: ({ brief, format, language, limits, rules, ownPosts, images, canBrowse, redraft }) => [
+  sections: ({
+    brief,
+    format,
+    language,
+    limits,
+    rules,
+    ownPosts,
+    images,
+    canPrepare,
+    canBrowse,
+    original,
+    redraft,
+  }) => [
     ['Our earlier posts', ownPosts.map(({ title, url }) => `${title}: ${url}`)],
-    ['Images', images],
+    ['Images', imageLines(images, canPrepare)],
     ['Binding rules', rules],
     ['Limits', limits],
     ['Web', canBrowse ? BROWSING : undefined],
@@ -48,7 +77,9 @@ export const marketer: Role<MarketerTask, Writing> = {
       'Brief',
       [`Topic: ${brief.topic}`, `Angle: ${brief.angle}`, `Rests on: ${brief.evidence.join(', ') || 'any evidence'}`],
     ],
+    ['The original', original && `${ADAPTING}\n${JSON.stringify(Writing.parse(original))}`],
     ['The draft to start from', redraft && JSON.stringify(Writing.parse(redraft.from))],
+    ['The original has changed', redraft?.change && `${FOLLOWING}\n${JSON.stringify(redraft.change)}`],
     ['The operator asks', redraft?.instruction],
     [
       'The gate blocked it for these',
@@ -63,6 +94,14 @@ export const marketer: Role<MarketerTask, Writing> = {
   defects: () => [],
   offline: async (task) => (await import('./offline.ts')).writeDigest(task),
 };
+
+function imageLines(images: MarketerTask['images'], canPrepare: boolean): string[] {
+  const lines = images.map(({ name, cover, description }) =>
+    [name, cover ? 'the cover, which code places' : description].filter(Boolean).join(': '),
+  );
+  if (canPrepare) lines.push(PREPARING);
+  return lines.length > 0 ? [...lines, SHOWING] : [];
+}
 
 export const CITATION = / ?\[E\d+(?:, ?E\d+)*\]/g;
 

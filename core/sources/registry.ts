@@ -6,10 +6,11 @@ import { git } from './git.ts';
 import { github } from './github.ts';
 import { hackernews } from './hackernews.ts';
 import { page } from './page.ts';
+import { posts } from './posts.ts';
 import type { Source, SourceContext, SourceType } from './source.ts';
 
 /** Each under the name that is its `type` setting. */
-const TYPES = { files, git, feed, page, command, github, hackernews };
+const TYPES = { files, git, feed, page, command, github, hackernews, posts };
 
 const { files: first, ...others } = TYPES;
 

@@ -3,6 +3,7 @@ import { duration } from '../config/values.ts';
 import type { Clock } from '../io/clock.ts';
 import type { Json } from '../io/json.ts';
 import type { Sample } from '../metrics/sample.ts';
+import { Origin } from '../store/records/drafts.ts';
 
 /** A feed entry, a small file, a section of a large one, a commit. */
 export const Item = z.object({
@@ -14,6 +15,8 @@ export const Item = z.object({
   date: z.string().optional(),
   /** The file that it came from, relative to the workspace. The images that it refers to start there. */
   path: z.string().optional(),
+  /** Set on another domain's post. A role wrote its text, which so is for choosing and adapting, and never evidence. */
+  post: Origin.optional(),
   text: z.string(),
 });
 export type Item = z.infer<typeof Item>;
@@ -59,6 +62,8 @@ export interface SourceContext {
   timezone: string;
   clock: Clock;
   signal?: AbortSignal;
+  /** Another domain's published articles: all that a source can see of the state. */
+  postsOf(domain: string): Promise<Item[]>;
 }
 
 /** The settings that every source of evidence has beside its own. */

@@ -71,6 +71,9 @@ export const DomainSettings = z.strictObject({
     .default([])
     .describe('Where evidence and metrics come from.'),
   channels: z.array(ChannelSettings).min(1).describe('Where posts go. The first holds the canonical copy.'),
+  prepare: command
+    .optional()
+    .describe('Makes images for each article. It reads the draft on stdin and writes them into $HARNESS_OPS_ASSETS.'),
   gate: gate.prefault({}).describe('The factcheck gate.'),
   roles: z
     .strictObject({ observer: role, strategist: role, marketer: role, reviewer: role, evolver: role })

@@ -73,8 +73,10 @@ export function metersOf(workspace: Workspace, domain: Wired): { name: string; c
   );
 }
 
-export function sourceContext({ root, clock, signal }: Workspace, { timezone }: Wired): SourceContext {
-  return { root, clock, signal, timezone };
+export function sourceContext(workspace: Workspace, { name, timezone }: Wired): SourceContext {
+  const { root, clock, signal } = workspace;
+  const postsOf = async (domain: string) => (await import('./published.ts')).offerPosts(workspace, domain, name);
+  return { root, clock, signal, timezone, postsOf };
 }
 
 /** The metrics that each channel has, or `undefined` where only a file's data can tell. */

@@ -13,7 +13,8 @@ export interface BodyOptions {
 /** What every format starts from: the body with its citations, links and images settled. */
 export function readBody(post: Outgoing, options: BodyOptions, mdx = false): Source {
   const text = post.body.replaceAll(/\r\n?/g, '\n').replaceAll(/[^\P{Cc}\n\t]|\uFEFF/gu, '');
-  const cited = resolveCitations(parse(text), options.citations === 'link' ? post.citations : {});
+  const evidence = options.citations === 'link' ? post.citations : {};
+  const cited = post.verbatim ? parse(text) : resolveCitations(parse(text), evidence);
   const { assetAddress = (asset) => asset.url } = options;
   const assets = new Map(post.assets.map((asset) => [asset.name, assetAddress(asset)]));
   const fenced = rewrite(cited, doubtfulCode);

@@ -82,11 +82,14 @@ export const decidingCommands = [show, approve, reject, edit, waive];
 
 /** Works a run that a command has started, and reports it as `run` does. */
 export async function followed(session: Session, { domain, run }: Started): Promise<Result> {
-  const [{ follow }, { runsResult }] = await Promise.all([
+  const [{ follow }, { followRelayed }, { runsResult }] = await Promise.all([
     import('../../operator/follow.ts'),
+    import('../../operator/relayed.ts'),
     import('../run-text.ts'),
   ]);
-  return runsResult([await follow(await session.act(), domain, run)]);
+  const workspace = await session.act();
+  const report = await follow(workspace, domain, run);
+  return runsResult([report, ...(await followRelayed(workspace, domain.name, report.posts))]);
 }
 
 /** Acts on a decision if its domain is free, and reports where the draft's posts now stand. */
@@ -95,27 +98,38 @@ export async function decided(session: Session, decision: Decision | ProposalDec
     const { proposal: id, message, ...rest } = decision;
     return { json: { id, ...rest }, text: message, code: decision.state === 'stale' ? 1 : 0 };
   }
-  const [{ postsDecided }, { seeThrough }, { outcomeOf, needsAttention }, { describePosts }] = await Promise.all([
-    import('../../operator/decisions.ts'),
-    import('../../operator/follow.ts'),
-    import('../../operator/report.ts'),
-    import('../run-text.ts'),
-  ]);
+  const [{ postsDecided }, { seeThrough }, { outcomeOf, needsAttention }, { describePosts, describeRun }] =
+    await Promise.all([
+      import('../../operator/decisions.ts'),
+      import('../../operator/follow.ts'),
+      import('../../operator/report.ts'),
+      import('../run-text.ts'),
+    ]);
   const workspace = await session.act();
   const turn = await seeThrough(workspace, decision.domain);
   const posts = await postsDecided(workspace, decision);
   const { outcome, failure } =
     turn.turn === 'broken' ? ({ outcome: 'failed', ...turn } as const) : outcomeOf(undefined, posts);
+  const { followRelayed } = await import('../../operator/relayed.ts');
+  const runs = await followRelayed(workspace, decision.domain.name, posts);
   const notes = [
     !decision.changed && 'That had been decided already.',
     turn.turn === 'busy' && 'Recorded. The process that is working on this domain will act on it.',
     failure && `${failure.class}: ${failure.message}`,
     failure?.fix,
+    ...runs.map((run) => `\n${describeRun(run)}`),
   ];
   return {
-    json: { id: decision.post, domain: decision.domain.name, outcome, failure, posts },
+    json: {
+      id: decision.post,
+      domain: decision.domain.name,
+      outcome,
+      failure,
+      posts,
+      ...(runs.length > 0 && { runs }),
+    },
     text: [describePosts(posts), ...notes].filter(Boolean).join('\n'),
-    code: needsAttention(outcome) && turn.turn !== 'busy' ? 1 : 0,
+    code: [{ outcome }, ...runs].some((it) => needsAttention(it.outcome)) && turn.turn !== 'busy' ? 1 : 0,
   };
 }
 

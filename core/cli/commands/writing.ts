@@ -1,3 +1,72 @@
-import type { Command } from '../command.ts';
+import { z } from 'zod';
+import { command } from '../command.ts';
+import { followed, newText } from './deciding.ts';
 
-export const writingCommands: Command[] = [];
+/** Words that may be typed without quotes. */
+const words = z.array(z.string()).transform((typed) => typed.join(' '));
+
+const note = command({
+  usage: 'note <domain> <text...>',
+  summary: 'store something that you saw or did, as evidence for the next run ("-" reads stdin)',
+  example: 'note blog "I moved the queue to PostgreSQL today. It took 40 minutes."',
+  input: z.object({ domain: z.string(), text: words }),
+  async run({ domain, text }, session) {
+    const [{ addNote }, { readInput }] = await Promise.all([import('../../operator/notes.ts'), import('../input.ts')]);
+    const written = text === '-' ? (await readInput(text)).text : text;
+    const stored = await addNote(await session.act(), domain, written, session.decider.by);
+    const said = stored.added ? `Noted as ${stored.id}.` : `That is noted already, as ${stored.id}.`;
+    return { json: stored, text: `${said} The next run of ${domain} reads it.` };
+  },
+});
+
+const revise = command({
+  usage: 'revise <post> <instruction...>',
+  summary: 'have the Marketer write an unsent draft again as you ask, and run the gate again',
+  example: 'revise p-7k2m9x4q "Open with the outage, and cut the last section"',
+  input: z.object({ post: z.string(), instruction: words }),
+  async run({ post, instruction }, session) {
+    const { revisePost } = await import('../../operator/amendments.ts');
+    return followed(session, await revisePost(await session.act(), post, instruction, session.decider));
+  },
+});
+
+const submit = command({
+  usage: 'submit <domain> <file>',
+  summary: 'take an article that you wrote through the gate and out to the channels',
+  example: 'submit blog drafts/queue-migration.md',
+  input: z.object({ domain: z.string(), file: z.string() }),
+  async run({ domain, file }, session) {
+    const [{ submitArticle }, { readInput }] = await Promise.all([
+      import('../../operator/submissions.ts'),
+      import('../input.ts'),
+    ]);
+    const workspace = await session.act();
+    const started = await submitArticle(
+      workspace,
+      await session.domain(domain),
+      await readInput(file),
+      session.decider,
+    );
+    return followed(session, started);
+  },
+});
+
+const update = command({
+  usage: 'update <post> [file]',
+  summary: 'change a published post in place, with its other editions: from a file, in your editor, or by instruction',
+  example: 'update p-7k2m9x4q --instruction "The migration took 50 minutes, not 40"',
+  options: { '--instruction <text>': 'have the Marketer make the change' },
+  input: z
+    .object({ post: z.string(), file: z.string().optional(), instruction: z.string().optional() })
+    .refine((given) => !given.file || given.instruction === undefined, 'Give a file or an instruction, not both.'),
+  async run({ post, file, instruction }, session) {
+    const { openPublished, updatePost } = await import('../../operator/amendments.ts');
+    // Before the editor opens, so that nothing is typed in vain.
+    await openPublished(await session.view(), post);
+    const { text, version } =
+      instruction === undefined ? await newText(session, post, file) : { text: instruction, version: undefined };
+    return followed(session, await updatePost(await session.act(), post, text, { ...session.decider, version }));
+  },
+});
+
+export const writingCommands = [note, revise, submit, update];

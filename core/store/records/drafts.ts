@@ -16,12 +16,24 @@ export const Version = z.object({
 });
 export type Version = z.infer<typeof Version>;
 
+/** An item that another domain has published. */
+export const Origin = z.object({ domain: z.string(), item: z.string() });
+export type Origin = z.infer<typeof Origin>;
+
+/** The run by which another draft follows an update. */
+const Relay = z.object({ domain: z.string(), run: z.string() });
+export type Relay = z.infer<typeof Relay>;
+
 const Filing = z.object({
   run: z.string(),
   /** The backlog item that it was written for. Editions of one item share it. */
   item: z.string(),
   format: z.enum(['article', 'short']),
   language: z.string(),
+  /** The post that it adapts, then the one which that adapts, and so on. */
+  adapts: z.array(Origin).optional(),
+  /** The fingerprint of the operator's article that it is an edition of. */
+  submitted: z.string().optional(),
 });
 
 const gated = { draft: z.string(), version: Version, approval: z.enum(['ask', 'auto']) };
@@ -35,7 +47,14 @@ export const draftEntries = [
     posts: z.array(z.object({ id: z.string(), channel: z.string(), after: z.string().optional() })),
   }),
   /** A new version, or a new verdict on the same one. Either voids the operator's approval. */
-  z.object({ type: z.literal('draft.gated'), ...gated, run: z.string().optional() }),
+  z.object({
+    type: z.literal('draft.gated'),
+    ...gated,
+    run: z.string().optional(),
+    /** The operator changed a published text, which its other editions and its adaptations are to follow. */
+    update: z.literal(true).optional(),
+  }),
+  z.object({ type: z.literal('draft.relayed'), draft: z.string(), runs: z.array(Relay) }),
   z.object({ type: z.literal('draft.approved'), draft: z.string(), hash: z.string(), by: z.string() }),
   z.object({ type: z.literal('draft.rejected'), draft: z.string(), by: z.string(), reason: z.string().optional() }),
   z.object({ type: z.literal('draft.expired'), draft: z.string() }),
@@ -46,6 +65,9 @@ export interface Draft extends z.infer<typeof Filing> {
   version: Version;
   /** The last version that a channel took. It differs from `version` while an update waits, or if one was refused. */
   published?: Version;
+  /** The version before an update, until that update has been passed on; and then the runs that follow it. */
+  unrelayed?: Version;
+  relays?: Relay[];
   status: 'blocked' | 'awaiting-approval' | 'approved' | 'rejected' | 'expired';
   /** Who approved this version; absent under `approval: auto`. */
   approvedBy?: string;
@@ -83,6 +105,11 @@ export function publishedCopies(state: DomainState, draft: Draft): Post[] {
   return postsOf(state, draft).filter((post) => postState(post, draft) === 'published');
 }
 
+/** The version that a change starts from. An update that was refused, or ran out of time, is set aside. */
+export function standingVersion({ version, published = version, status }: Draft): Version {
+  return status === 'rejected' || status === 'expired' ? published : version;
+}
+
 export function awaitsOperator(draft: Draft): boolean {
   return draft.status === 'blocked' || draft.status === 'awaiting-approval';
 }
@@ -110,11 +137,17 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
     case 'draft.gated': {
       Object.assign(draft, { version: record.version, status: statusAfterGate(record), gatedAt: at, decidedAt: at });
       delete draft.approvedBy;
+      delete draft.relays;
+      if (record.update) draft.unrelayed ??= draft.published;
       for (const post of postsOf(state, draft)) startOver(post);
       const run = state.runs[record.run ?? ''];
       if (run && !run.drafts.includes(draft.id)) run.drafts.push(draft.id);
       return;
     }
+    case 'draft.relayed':
+      delete draft.unrelayed;
+      draft.relays = record.runs;
+      return;
     case 'draft.approved':
       Object.assign(draft, { status: 'approved', approvedBy: record.by, decidedAt: at });
       return;

@@ -44,8 +44,9 @@ export interface Post {
   steps: Steps;
   memo?: Json;
   delivery?: Delivery;
-  /** The version that the channel could not be given. */
+  /** The version, or the change, that the channel could not be given, and when. */
   outdated?: string;
+  outdatedAt?: number;
   closed?: 'unpublished' | 'dropped';
 }
 
@@ -128,11 +129,13 @@ export function applyPost(state: DomainState, record: DomainRecord): void {
       const liveAt = post.delivery?.liveAt ?? (receipt.live ? at : undefined);
       if (!post.delivery) state.sends[post.channel] = [...(state.sends[post.channel] ?? []), at].slice(-RECENT_SENDS);
       post.delivery = { hash, time, receipt, sentAt: post.delivery?.sentAt ?? at, liveAt };
+      delete post.outdated;
       clear(post);
       return;
     }
     case 'post.outdated':
       post.outdated = record.hash;
+      post.outdatedAt = at;
       return;
     case 'post.retried':
       reopen(post.steps);

@@ -7,6 +7,10 @@ import { reopen, type Steps } from './steps.ts';
 export const RunKind = z.enum(['cycle', 'submit', 'amend', 'evolve']);
 export type RunKind = z.infer<typeof RunKind>;
 
+/** What tells one submitted article from another, before it has a draft. */
+const Submitted = z.object({ fingerprint: z.string(), title: z.string() });
+export type Submitted = z.infer<typeof Submitted>;
+
 const RunStart = z.object({
   kind: RunKind,
   /** The artifact that holds the strategy's prose as the run began. */
@@ -15,6 +19,7 @@ const RunStart = z.object({
   request: z.string().optional(),
   /** The draft that it amends, whose posts stand still meanwhile. */
   draft: z.string().optional(),
+  submitted: Submitted.optional(),
   /** The slot that it serves. A run without one was started by hand. */
   slot: z.iso.datetime().optional(),
   late: z.boolean().optional(),

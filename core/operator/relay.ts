@@ -1,0 +1,66 @@
+import { classify } from '../io/failure.ts';
+import { isBeingAmended } from '../publish/moves.ts';
+import { append } from '../recovery/step.ts';
+import { putJson } from '../store/json-artifacts.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { type Draft, postsOf, publishedCopies, type Relay, type Version } from '../store/records/drafts.ts';
+import { needsUpdate } from '../store/records/posts.ts';
+import type { Desk } from '../workspace/desk.ts';
+import { domainJournal, domainNames, loadDomain } from '../workspace/domain.ts';
+import { startRun } from './work.ts';
+
+/**
+ * Passes each update on to its item's other editions and to other domains' adaptations, as a run of theirs. That
+ * happens once it is approved and its own copies have it, so that a change which is refused spreads nowhere.
+ */
+export async function relayUpdates(desk: Desk): Promise<void> {
+  const state = await desk.journal.read();
+  for (const draft of structuredClone(Object.values(state.drafts).filter((it) => isReady(state, it)))) {
+    const runs: Relay[] = [];
+    let isWhole = true;
+    for (const name of await domainNames(desk.workspace)) {
+      try {
+        if (draft.unrelayed) runs.push(...(await relayTo(desk, name, draft, draft.unrelayed)));
+      } catch (error) {
+        // Starting a run twice is harmless, so the whole relay is simply left for this domain's next turn.
+        isWhole = false;
+        const msg = `The update of "${draft.version.title}" has not reached ${name} yet: ${classify(error).message}`;
+        desk.workspace.log({ level: 'warn', msg, domain: desk.domain.name });
+      }
+    }
+    if (isWhole) await append(desk, () => [{ type: 'draft.relayed', draft: draft.id, runs }]);
+  }
+}
+
+function isReady(state: DomainState, draft: Draft): boolean {
+  if (!draft.unrelayed || draft.status !== 'approved' || isBeingAmended(state, draft)) return false;
+  return !postsOf(state, draft).some((post) => needsUpdate(post, draft));
+}
+
+async function relayTo(desk: Desk, name: string, updated: Draft, before: Version): Promise<Relay[]> {
+  const { workspace } = desk;
+  const state = await domainJournal(workspace, name).read();
+  const isRelative = ({ id, item, adapts }: Draft) =>
+    name === desk.domain.name
+      ? item === updated.item && id !== updated.id
+      : adapts?.some((origin) => origin.domain === desk.domain.name && origin.item === updated.item);
+  const relatives = Object.values(state.drafts).filter(
+    (draft) => isRelative(draft) && (state.live.includes(draft.id) || publishedCopies(state, draft).length > 0),
+  );
+  const artifacts = workspace.store.artifacts(name);
+  if (relatives.length === 0) return [];
+  const { describeUpdate } = await import('./update-change.ts');
+  const request = await describeUpdate(desk, updated, before, artifacts);
+  if (!request) return [];
+
+  const domain = await loadDomain(workspace, name);
+  const hash = await putJson(artifacts, request);
+  const relays: Relay[] = [];
+  for (const { id: draft } of relatives) {
+    const begun = ({ runs }: DomainState) =>
+      Object.values(runs).find((run) => run.draft === draft && run.request === hash && run.startedAt >= updated.gatedAt)
+        ?.id;
+    relays.push({ domain: name, run: await startRun(workspace, domain, { kind: 'amend', draft, request }, begun) });
+  }
+  return relays;
+}

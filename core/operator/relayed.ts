@@ -1,0 +1,18 @@
+import { domainJournal, loadDomain } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { follow } from './follow.ts';
+import { type RunReport, reportRun } from './report.ts';
+
+/** Works, in the foreground, the runs by which the relatives of these posts follow an update of them. */
+export async function followRelayed(workspace: Workspace, name: string, posts: { id: string }[]): Promise<RunReport[]> {
+  const state = await domainJournal(workspace, name).read();
+  const drafts = new Set(posts.map(({ id }) => state.drafts[state.posts[id]?.draft ?? '']));
+  const reports: RunReport[] = [];
+  for (const relay of [...drafts].flatMap((draft) => draft?.relays ?? [])) {
+    const domain = await loadDomain(workspace, relay.domain);
+    const isPaused =
+      relay.domain !== name && (await domainJournal(workspace, relay.domain).read()).pausedAt !== undefined;
+    reports.push(await (isPaused ? reportRun : follow)(workspace, domain, relay.run));
+  }
+  return reports;
+}

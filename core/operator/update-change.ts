@@ -1,0 +1,45 @@
+import { createPatch } from 'diff';
+import { CITATIONS } from '../channels/render/line.ts';
+import type { Amendment } from '../cycle/amend.ts';
+import { groundsOf } from '../cycle/grounds.ts';
+import { borrow } from '../cycle/pictures/picture.ts';
+import { type DraftContent, gatedText } from '../gate/draft.ts';
+import { waiverAsEvidence } from '../gate/review.ts';
+import { openDraft } from '../gate/stored.ts';
+import { Collected } from '../roles/evidence.ts';
+import { type Draft, publishedCopies, type Version } from '../store/records/drafts.ts';
+import type { Artifacts } from '../store/store.ts';
+import type { Desk } from '../workspace/desk.ts';
+
+/** What a relative must know to follow an update: what changed, and what that rests on. Nothing, if readers saw no change. */
+export async function describeUpdate(
+  { artifacts, journal }: Desk,
+  draft: Draft,
+  since: Version,
+  theirs: Artifacts,
+): Promise<Amendment | undefined> {
+  const [before, after] = await Promise.all([openDraft(artifacts, since), openDraft(artifacts, draft.version)]);
+  const { assets, citations } = after.content;
+  const [was, is] = [readable(before.content), readable(after.content)];
+  if (was === is && assets.every(({ hash }) => since.assets.includes(hash))) return undefined;
+
+  const known = groundsOf(before).map(({ identity }) => identity);
+  const grounds = groundsOf(after).filter(({ id, identity }) => id in citations || !known.includes(identity));
+  const copies = publishedCopies(await journal.read(), draft);
+  const addresses = copies.map(({ delivery }) => delivery?.receipt.assets).find(Boolean);
+  return {
+    kind: 'follow',
+    change:
+      was === is
+        ? 'Only its images changed.'
+        : createPatch('post', was, is, '', '', { context: 2 }).replace(/^[^@]*/, ''),
+    evidence: [...grounds.map((item) => Collected.parse(item)), ...after.report.waivers.map(waiverAsEvidence)],
+    pictures: await borrow(assets, addresses, { from: artifacts, to: theirs }),
+  };
+}
+
+/** Without citations, since a relative's evidence may have other labels. */
+function readable(content: DraftContent): string {
+  const { text } = gatedText(content);
+  return `${content.verbatim ? text : text.replaceAll(CITATIONS, '')}\n`;
+}
