@@ -8,6 +8,8 @@ import { backOff, needsOperator, troubleWith } from './outage.ts';
 /** Whoever has this lease reads the bot's updates. Telegram allows one reader. */
 export const BOT_LEASE = 'telegram';
 
+const REPORTER = 'commands:telegram';
+
 /** How often to look for new settings, or for a lease that another host has let go. */
 const LOOK_EVERY = 2 * SECOND;
 
@@ -17,9 +19,10 @@ const TELL_AFTER = 2 * MINUTE;
 /** Takes the operator's commands until the workspace's signal aborts. It never throws. */
 export async function runBot(current: () => Workspace, wake: (domain: string) => void): Promise<void> {
   const { clock, signal, log } = current();
-  let outage: { failures: number; since: number } | undefined;
+  let outage: { failures: number; since: number; calmAt: number } | undefined;
 
   async function onContact(): Promise<void> {
+    if (outage && clock.now() < outage.calmAt) return;
     if (outage) log({ level: 'info', msg: 'Commands are read from Telegram again.' });
     outage = undefined;
     await reportTroubles(current(), REPORTER, []);
@@ -35,7 +38,9 @@ export async function runBot(current: () => Workspace, wake: (domain: string) =>
       const failure = classify(error);
       if (!outage)
         log({ level: 'warn', msg: `Commands cannot be read for now. ${failure.message}`, detail: failure.fix });
-      outage = { since: outage?.since ?? clock.now(), failures: (outage?.failures ?? 0) + 1 };
+      // Against a rival poller every other poll succeeds, so one success does not show that it has gone.
+      const calmAt = clock.now() + (failure.class === 'config' ? TELL_AFTER : 0);
+      outage = { since: outage?.since ?? clock.now(), failures: (outage?.failures ?? 0) + 1, calmAt };
       if (needsOperator(failure) && clock.now() - outage.since >= TELL_AFTER) {
         const trouble = troubleWith('telegram', failure, 'Commands and buttons do nothing until that is mended.');
         await reportTroubles(current(), REPORTER, [trouble]).catch(() => {});
@@ -46,8 +51,6 @@ export async function runBot(current: () => Workspace, wake: (domain: string) =>
     }
   }
 }
-
-const REPORTER = 'commands:telegram';
 
 /** Polls for as long as the lease and the settings last. Returns at once if it is not this process's to do. */
 async function takeTurn(current: () => Workspace, wake: (domain: string) => void, onContact: () => Promise<void>) {

@@ -26,7 +26,7 @@ export async function deliverNotices(workspace: Workspace): Promise<void> {
 /** One try at each destination, for when there is no store to keep an outbox. Returns whether any took the notice. */
 export async function sendDirectly(
   settings: HarnessSettings,
-  notice: Omit<Notice, 'key'> | Notice,
+  notice: Omit<Notice, 'key'>,
   clock: Clock,
 ): Promise<boolean> {
   const sends = await Promise.allSettled(destinationsOf(settings).map((it) => sendWhole(it, notice, clock)));

@@ -1,4 +1,5 @@
 import { type Clock, MINUTE, SECOND } from '../io/clock.ts';
+import { MB } from '../io/size.ts';
 import type { DestinationName, Notice } from '../store/records/outbox.ts';
 import type { Store } from '../store/store.ts';
 import type { HarnessSettings } from '../workspace/harness-settings.ts';
@@ -21,12 +22,19 @@ export interface Attempt {
   signal?: AbortSignal;
   /** Where the images are. */
   store?: Store;
-  /** How many tries in a row have failed before this one. */
-  failures?: number;
+  /** How many tries have run out of time since the last that got through. */
+  timeouts?: number;
 }
 
 /** For the answer to one message. It is short because a command waits this long in an outage. */
 export const ANSWER_WITHIN = 4 * SECOND;
+
+/** Each timeout doubles the time allowed, or a slow line would get the same message for ever. */
+export function termsOf({ clock, signal, timeouts = 0 }: Attempt, bytes = 0) {
+  const timeout = (ANSWER_WITHIN + Math.ceil(bytes / MB) * SECOND) * 2 ** Math.min(timeouts, 3);
+  // A stop lets a short try finish, since a message that arrives unrecorded is sent again.
+  return { clock, timeout, signal: timeout > ANSWER_WITHIN ? signal : undefined };
+}
 
 const EACH_SECOND = { messages: 1, per: SECOND };
 const IN_A_GROUP = { messages: 20, per: MINUTE };

@@ -13,9 +13,10 @@ import { withoutMiddle } from './parts.ts';
 export async function followUp(workspace: Workspace): Promise<boolean> {
   const journal = workspaceJournal(workspace);
   let hasTold = false;
-  for (const { since, ...work } of [...(await journal.read()).awaited]) {
+  for (const awaited of [...(await journal.read()).awaited]) {
+    const { since, ...work } = awaited;
     // A domain that cannot be read has an incident of its own, as has work that is stuck for a week.
-    const notice = await endingOf(workspace, work).catch(() => undefined);
+    const notice = await endingOf(workspace, awaited).catch(() => undefined);
     if (!notice && workspace.clock.now() - since < WEEK) continue;
     await journal.transact((state) => {
       if (!state.awaited.some((it) => isSameWork(it, work))) return [];
@@ -44,24 +45,26 @@ export function describePost({ id, channel, state, url }: PostReport): string {
   return `${id} on ${channel}: ${state}${url ? ` at ${url}` : ''}`;
 }
 
-async function endingOf(
-  workspace: Workspace,
-  { domain: name, run, post }: Awaited,
-): Promise<Omit<Notice, 'key'> | undefined> {
-  const state = await domainJournal(workspace, name).read();
-  if (!post && state.runs[run] && !state.runs[run].end) return undefined;
+/** The record at which each piece of work was last found to be under way. Only a later one can end it. */
+const underWayAt = new WeakMap<Awaited, number>();
+
+async function endingOf(workspace: Workspace, work: Awaited): Promise<Omit<Notice, 'key'> | undefined> {
+  const { domain: name, run, post } = work;
+  const journal = domainJournal(workspace, name);
+  const state = await journal.read();
+  const { seq } = journal;
+  if (underWayAt.get(work) === seq || (!post && state.runs[run] && !state.runs[run].end)) return undefined;
   const { outcomeOf, reportPosts, reportRun } = await import('../operator/report.ts');
   const domain = await loadDomain(workspace, name);
   const whole = await reportRun(workspace, domain, run);
   const draft = state.drafts[state.posts[post ?? '']?.draft ?? ''];
   const posts = draft && reportPosts(state, draft);
   const report = posts ? { ...whole, ...outcomeOf(undefined, posts), posts } : whole;
-  if (isUnderWay(report)) return undefined;
-  const id = post ?? run;
+  if (isUnderWay(report)) return void underWayAt.set(work, seq);
   return {
     level: 'answer',
     domain: name,
-    title: `${name}: ${id}, ${report.outcome}`,
+    title: `${name}: ${post ?? run}, ${report.outcome}`,
     body: describeRun(report, domain.timezone),
     buttons: report.outcome === 'failed' ? [{ action: 'retry', id: run }] : undefined,
   };

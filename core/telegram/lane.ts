@@ -85,12 +85,12 @@ async function sendPart(
   const parts = await destination.partsOf(notice);
   const progress = notice.progress[to];
   const sent = typeof progress === 'number' ? progress : 0;
-  const failure = await parts[sent]?.({ store, clock, signal, failures: outage.failures }).then(
-    () => undefined,
-    classify,
-  );
+  const part = `${key} ${sent}`;
+  const send = outage.unrecorded === part ? undefined : parts[sent];
+  const failure = await send?.({ store, clock, signal, timeouts: outage.timeouts }).then(() => undefined, classify);
   if (failure instanceof StoreUnreachable) throw failure;
   if (!failure) {
+    outage.unrecorded = part;
     await record(() => [{ type: 'notice.delivered', key, to, part: sent + 1, of: parts.length }]);
     if (outage.end()) log({ level: 'info', msg: `Notices reach ${to} again.` });
     await reportTroubles(workspace, laneOf(to), []);
@@ -109,7 +109,8 @@ async function sendPart(
     await record(() => [{ type: 'notices.deferred', to, until }]);
     return failure;
   }
-  if (outage.goOn(clock.now()))
+  if (signal.aborted) return failure;
+  if (outage.goOn(failure, clock.now()))
     log({ level: 'warn', msg: `Notices wait in the outbox. ${failure.message}`, detail: failure.fix });
   if (needsOperator(failure))
     await reportTroubles(workspace, laneOf(to), [

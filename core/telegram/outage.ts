@@ -12,7 +12,10 @@ export function backOff(failures: number): number {
 
 /** A destination's failures in a row. Each process keeps its own, so a new command always makes one try. */
 export class Outage {
-  failures = 0;
+  timeouts = 0;
+  /** A part that arrived and could not be recorded, as on a full disk. Sending it again would do so without end. */
+  unrecorded: string | undefined;
+  #failures = 0;
   #failedAt = 0;
   #circumstances = '';
 
@@ -20,19 +23,22 @@ export class Outage {
   isDue(now: number, circumstances: string): boolean {
     const hasChanged = circumstances !== this.#circumstances;
     this.#circumstances = circumstances;
-    return hasChanged || this.failures === 0 || Math.abs(now - this.#failedAt) >= backOff(this.failures);
+    return hasChanged || this.#failures === 0 || Math.abs(now - this.#failedAt) >= backOff(this.#failures);
   }
 
   /** Counts a failure, and returns whether it is the first. */
-  goOn(now: number): boolean {
+  goOn(failure: Failure, now: number): boolean {
+    if (failure.class === 'timeout') this.timeouts++;
     this.#failedAt = now;
-    return ++this.failures === 1;
+    return ++this.#failures === 1;
   }
 
   /** Returns whether there was one to end. */
   end(): boolean {
-    const hadFailed = this.failures > 0;
-    this.failures = 0;
+    const hadFailed = this.#failures > 0;
+    this.#failures = 0;
+    this.timeouts = 0;
+    this.unrecorded = undefined;
     return hadFailed;
   }
 }

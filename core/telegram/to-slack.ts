@@ -1,7 +1,7 @@
 import { Failure } from '../io/failure.ts';
 import { isSuccess, refusal, request } from '../io/http.ts';
 import type { Notice } from '../store/records/outbox.ts';
-import { ANSWER_WITHIN, type Part } from './destination.ts';
+import { type Part, termsOf } from './destination.ts';
 import { textParts } from './parts.ts';
 
 /** Slack breaks up a longer message as it sees fit. */
@@ -9,9 +9,10 @@ const LONGEST_MESSAGE = 4000;
 
 /** An incoming webhook takes text alone. The notice's last line names the command that a button would have run. */
 export function slackParts(url: string, notice: Omit<Notice, 'key'>): Part[] {
-  return textParts(notice, LONGEST_MESSAGE).map(({ text }) => async ({ clock }) => {
+  return textParts(notice, LONGEST_MESSAGE).map(({ text }) => async (attempt) => {
+    const { clock, timeout, signal } = termsOf(attempt);
     const json = { text: inert(text), mrkdwn: false, link_names: false, unfurl_links: false, unfurl_media: false };
-    const reply = await request(url, { json, timeout: ANSWER_WITHIN });
+    const reply = await request(url, { json, timeout, signal });
     if (isSuccess(reply)) return;
     const failure = refusal(reply, 'Slack', clock);
     const isAboutTheNotice = reply.status === 400 || reply.status === 413;

@@ -6,7 +6,7 @@ import type { Notice } from '../store/records/outbox.ts';
 import { StoreUnreachable } from '../store/store.ts';
 import { callTelegram, type TelegramSettings } from './api.ts';
 import { keyboardOf } from './buttons.ts';
-import { ANSWER_WITHIN, type Part } from './destination.ts';
+import { type Attempt, type Part, termsOf } from './destination.ts';
 import { textParts, withoutMiddle } from './parts.ts';
 
 const LONGEST_MESSAGE = 4096;
@@ -23,9 +23,7 @@ export function telegramParts(settings: TelegramSettings, chat: number, notice: 
       disable_notification: !isLast,
       reply_markup: isLast ? markup : undefined,
     };
-    // A stop does not cancel it: a message that arrived unrecorded would be sent again.
-    return ({ clock }) =>
-      callTelegram(settings, { clock, timeout: ANSWER_WITHIN }, (api) => api.sendMessage(chat, text, options));
+    return (attempt) => callTelegram(settings, termsOf(attempt), (api) => api.sendMessage(chat, text, options));
   });
   return [...(domain ? images.map((image) => imagePart(settings, chat, domain, image)) : []), ...texts];
 }
@@ -40,35 +38,36 @@ function imagePart(
   domain: string,
   image: { name: string; hash: string },
 ): Part {
-  return async ({ clock, signal, store, failures = 0 }) => {
-    const name = withoutMiddle(image.name, 200, 50).replace(/[\p{Cc}\p{Surrogate}]/gu, '');
-    const options = { caption: name, disable_notification: true };
-    const bytes = await store
-      ?.artifacts(domain)
-      .get(image.hash)
-      .catch((error: unknown) => {
-        if (error instanceof StoreUnreachable) throw error;
-      });
-    let why = bytes ? 'It is too large for Telegram.' : 'It is missing from the state.';
-    // A slow line gets longer with each try, so that a large image goes through in the end.
-    const timeout = ANSWER_WITHIN + Math.ceil((bytes?.length ?? 0) / MB) * SECOND * 2 ** Math.min(failures, 4);
-    for (const method of bytes ? methodsFor(name, bytes.length) : []) {
+  const name = withoutMiddle(image.name, 200, 50).replace(/[\p{Cc}\p{Surrogate}]/gu, '');
+  const options = { caption: name, disable_notification: true };
+  const excuse = (attempt: Attempt, why: string) =>
+    callTelegram(settings, termsOf(attempt), (api) =>
+      api.sendMessage(chat, `The image ${name} cannot be shown here. ${why}`, { disable_notification: true }),
+    );
+
+  return async (attempt) => {
+    const bytes = await attempt.store?.artifacts(domain).get(image.hash).catch(unlessUnreachable);
+    if (!bytes) return excuse(attempt, 'It is missing from the state, or damaged.');
+    let why = 'It is too large for Telegram.';
+    for (const method of methodsFor(name, bytes.length)) {
+      const file = new InputFile(bytes, name.replace(/[^\w.-]/g, '_'));
       try {
-        const file = new InputFile(bytes ?? new Uint8Array(), name.replace(/[^\w.-]/g, '_'));
-        return await callTelegram<unknown>(settings, { clock, timeout, signal }, (api) =>
+        return await callTelegram<unknown>(settings, termsOf(attempt, bytes.length), (api) =>
           api[method](chat, file, options),
         );
       } catch (error) {
         const failure = classify(error);
         if (failure.class !== 'rejected') throw failure;
         why = failure.message;
-        await clock.sleep(SECOND, signal);
+        await attempt.clock.sleep(SECOND, attempt.signal);
       }
     }
-    return callTelegram(settings, { clock, timeout: ANSWER_WITHIN }, (api) =>
-      api.sendMessage(chat, `The image ${name} cannot be shown here. ${why}`, { disable_notification: true }),
-    );
+    return excuse(attempt, why);
   };
+}
+
+function unlessUnreachable(error: unknown): undefined {
+  if (error instanceof StoreUnreachable) throw error;
 }
 
 function methodsFor(name: string, size: number): ('sendPhoto' | 'sendDocument')[] {

@@ -25,10 +25,10 @@ export function firstWord(text: string): [string, string] {
   return [first, rest];
 }
 
-/** The line to add when what was just recorded has to wait. */
+/** The line to add when posts are being held. */
 export async function pausedNote(workspace: Workspace, domain: string): Promise<string[]> {
   const { pausedAt } = await domainJournal(workspace, domain).read();
-  return pausedAt === undefined ? [] : [`${domain} is paused, so this waits for /resume.`];
+  return pausedAt === undefined ? [] : [`${domain} is paused, so no post goes out until /resume.`];
 }
 
 /** The record that a task left before a crash. A command that is not harmless to repeat looks for it first. */

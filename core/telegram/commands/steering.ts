@@ -39,7 +39,7 @@ export const pause: Command = async (workspace, { text, by }) => {
   const names = await pauseDomains(workspace, await domainsNamed(workspace, text), by);
   return {
     title: `Paused ${names.join(', ')}.`,
-    body: 'No run starts and no post goes out until /resume.',
+    body: 'No scheduled run starts and no post goes out until /resume.',
     wakes: names,
   };
 };
