@@ -1,0 +1,166 @@
+import { expect, test } from 'vitest';
+import { HOUR, MINUTE } from '../../core/io/clock.ts';
+import { advance } from '../../core/operator/advance.ts';
+import { runDomain } from '../../core/operator/run.ts';
+import { statusOf } from '../../core/operator/status.ts';
+import { deliverNotices } from '../../core/telegram/deliver.ts';
+import { loadDomain } from '../../core/workspace/domain.ts';
+import { BOT_TOKEN, GROUP, OPERATOR } from '../support/services/operator-chat.ts';
+import { eventually, fastClock, queue, rig } from './rig.ts';
+
+const CONFLICT = { error_code: 409, description: 'Conflict: terminated by other getUpdates request' };
+
+test('after two 409s and an hour of outage, polling resumes, the notice arrives and an approval applies once', async () => {
+  const clock = fastClock();
+  const { tg, first, workspace, records, list, logged, read } = await rig(clock);
+  tg.fault = (method) => (method === 'getUpdates' && tg.count(method) <= 2 ? CONFLICT : 'drop');
+  first.startBot();
+  const domain = await loadDomain(workspace, 'blog');
+  const run = await runDomain(workspace, domain, { offline: true });
+  await deliverNotices(workspace);
+  expect(run.outcome).toBe('awaiting-approval');
+  tg.say(`/approve ${run.posts[0].id}`);
+  await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(3));
+  // The poll that would acknowledge the approval is lost too, so Telegram brings it again.
+  tg.fault = (_, { offset }) =>
+    offset && tg.calls.filter(({ params }) => params.offset).length === 1 ? 'drop' : undefined;
+  clock.pass(HOUR);
+  await eventually(() => expect([tg.messages.length, tg.isPolled()]).toEqual([2, true]));
+  expect(tg.texts()).toEqual([expect.stringMatching(/^Approved p-/), expect.stringMatching(/^blog: approve "/)]);
+  expect([records(undefined, 'draft.approved').length, first.woken, tg.updates]).toEqual([1, ['blog'], []]);
+  await advance(workspace, domain);
+  await eventually(() => expect(tg.texts().at(-1)).toMatch(/published/));
+  expect(list('out')).toHaveLength(1);
+  expect(JSON.stringify(logged) + read('data/journal.jsonl')).not.toContain(BOT_TOKEN.slice(8));
+});
+
+test('an update is in the journal before Telegram hears that it has arrived', async () => {
+  const { tg, first, records, answerTo } = await rig(fastClock());
+  const journaled: number[] = [];
+  tg.fault = (_, { offset }) => void (offset && journaled.push(records('journal.jsonl', 'update.received').length));
+  first.startBot();
+  await answerTo('/pause');
+  await eventually(() => expect(journaled[0]).toBe(1));
+  expect(tg.violations).toEqual([]);
+});
+
+test.each([
+  ['/run', 'run.started', 'before', 'Running blog'],
+  ['/run', 'run.started', 'after', 'Running blog'],
+  ['/note blog We moved the queue.', 'note.added', 'after', 'Noted'],
+])('%s applies once across a crash (%s, %s)', async (command, type, when, answer) => {
+  const { tg, first, open, answerTo, records, read, write, cli } = await rig(fastClock());
+  first.startBot();
+  await answerTo(command);
+  await first.close();
+  // What is on disk when the process dies with the order received and not yet handled.
+  write({ 'data/journal.jsonl': `${read('data/journal.jsonl').split('\n')[0]}\n` });
+  if (when === 'before') write({ 'data/blog/journal.jsonl': '' });
+  else if (command === '/run') await cli('cancel', records(undefined, type)[0].run);
+  tg.nextUpdate--;
+  tg.say(command);
+  expect((await answerTo(async () => (await open()).startBot())).text).toContain(answer);
+  await eventually(() => expect([tg.updates, tg.isPolled()]).toEqual([[], true]));
+  expect([records(undefined, type).length, records('journal.jsonl', 'update.handled').length]).toEqual([1, 1]);
+});
+
+test('another chat, an unlisted member, a forward and a command for another bot do nothing', async () => {
+  const { tg, first, workspace, records, answerTo } = await rig(fastClock(), { chat: GROUP });
+  await queue(workspace, { title: 'failed', buttons: [{ action: 'retry', id: 'r-1' }] });
+  await deliverNotices(workspace);
+  tg.say('/pause', { to: OPERATOR });
+  tg.say('/pause', { from: 7 });
+  tg.say('/pause', { from: 7 });
+  tg.press(tg.messages[0], 'Retry', 7);
+  tg.say('/pause', { forward_origin: { type: 'user' } });
+  tg.say('/pause@other_bot');
+  tg.say('good morning');
+  tg.push({ edited_message: { chat: { id: GROUP }, from: { id: OPERATOR }, text: '/pause' } });
+  tg.push({ message: 'of no known shape' });
+  first.startBot();
+  expect((await answerTo('/Status@ops_BOT')).text).toMatch(/^Healthy/);
+  expect([records(), tg.messages.length]).toEqual([[], 2]);
+  expect(records('journal.jsonl', 'update.ignored')).toMatchObject([{ chat: OPERATOR }, { chat: GROUP, user: 7 }]);
+  await eventually(() => expect(tg.toasts).toEqual(['You may not act here.']));
+});
+
+test('one process polls, and another takes over when it stops', async () => {
+  const { tg, first, open, answerTo } = await rig(fastClock());
+  first.startBot();
+  await eventually(() => expect(tg.isPolled()).toBe(true));
+  const second = await open();
+  second.startBot();
+  await answerTo('/pause');
+  await first.close();
+  await answerTo('/resume');
+  expect([first.woken, second.woken, tg.violations, tg.messages.length]).toEqual([['blog'], ['blog'], [], 2]);
+});
+
+test('it idles without a chat, and follows the settings in the middle of a poll', async () => {
+  const clock = fastClock();
+  const { tg, first, workspace, answerTo } = await rig(clock, { telegram: { chat_id: undefined } });
+  const set = (telegram?: object) => {
+    first.workspace = {
+      ...workspace,
+      settings: { ...workspace.settings, telegram: telegram && { users: [], ...telegram } },
+    };
+  };
+  first.startBot();
+  await clock.sleep(5000);
+  expect(tg.calls).toEqual([]);
+  set(tg.settings);
+  await answerTo('/help');
+  await eventually(() => expect(tg.isPolled()).toBe(true));
+  set(undefined);
+  await eventually(async () =>
+    expect([tg.isPolled(), await workspace.store.holder('telegram')]).toEqual([false, undefined]),
+  );
+});
+
+test('a server that does not hold a poll is asked once a second at most', async () => {
+  const clock = fastClock();
+  const { tg, first } = await rig(clock, { holds: false });
+  const began = clock.now();
+  first.startBot();
+  await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(10));
+  expect(tg.count('getUpdates')).toBeLessThanOrEqual((clock.now() - began) / 1000 + 2);
+});
+
+test('a lasting 401 is asked about seldom, and is an incident until it ends', async () => {
+  const clock = fastClock();
+  const { tg, first, workspace } = await rig(clock);
+  tg.fault = () => ({ error_code: 401, description: 'Unauthorized' });
+  first.startBot();
+  await eventually(() => expect(tg.calls.length).toBeGreaterThan(2));
+  clock.pass(2 * MINUTE);
+  await eventually(async () => expect((await statusOf(workspace)).incidents).toMatchObject([{ class: 'auth' }]));
+  expect(tg.calls.length).toBeLessThan(10);
+  tg.fault = () => undefined;
+  await eventually(async () => expect((await statusOf(workspace)).incidents).toEqual([]));
+});
+
+test('an update is not lost when Telegram counts from a lower number after a quiet week', async () => {
+  const clock = fastClock();
+  const { tg, first, answerTo } = await rig(clock, { holds: false });
+  first.startBot();
+  await answerTo('/pause');
+  await eventually(() => expect(tg.updates).toEqual([]));
+  clock.pass(7 * 24 * HOUR);
+  const polls = tg.count('getUpdates');
+  await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(polls + 1));
+  tg.nextUpdate = 5;
+  expect((await answerTo('/resume')).text).toBe('Resumed blog.');
+});
+
+test('a rival poller, against which every other poll succeeds, is one warning and then an incident', async () => {
+  const clock = fastClock();
+  const { tg, first, workspace, logged } = await rig(clock);
+  tg.fault = (_, { timeout }) => (timeout > 0 ? CONFLICT : undefined);
+  first.startBot();
+  await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(5));
+  await eventually(async () => {
+    clock.pass(5000);
+    expect((await statusOf(workspace)).incidents).toMatchObject([{ fix: expect.stringContaining('Another program') }]);
+  });
+  expect(logged.filter(({ level }) => level !== 'debug')).toMatchObject([{ level: 'warn' }]);
+});
