@@ -1,12 +1,30 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
+import { SECOND } from '../io/clock.ts';
 import { nearest } from '../io/nearest.ts';
 
 /** The first slot of `expression` after `time`. A time that daylight saving skips or repeats gives one slot. */
 export function nextSlot(expression: string, zone: string, time: number): number {
+  const key = `${zone} ${expression}`;
+  const known = gaps.get(key);
+  if (known && known.from <= time && time < known.slot) return known.slot;
+  const slot = cronOf(expression, zone).nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
+  gaps.set(key, { from: time, slot });
+  return slot;
+}
+
+/** The last slot at or before `time`. */
+export function lastSlot(expression: string, zone: string, time: number): number {
+  const nextSecond = new Date((Math.floor(time / SECOND) + 1) * SECOND);
+  return cronOf(expression, zone).previousRuns(1, nextSecond)[0]?.getTime() ?? Number.NEGATIVE_INFINITY;
+}
+
+/** Each schedule's last answer. Domains share schedules, and an answer in a named zone is slow to work out. */
+const gaps = new Map<string, { from: number; slot: number }>();
+
+function cronOf(expression: string, zone: string): Cron {
   // Naming any zone, even UTC, loads the time zone data, which costs megabytes.
-  const options = zone === 'UTC' ? { utcOffset: 0 } : { timezone: zone };
-  return new Cron(expression, options).nextRun(new Date(time))?.getTime() ?? Number.POSITIVE_INFINITY;
+  return new Cron(expression, zone === 'UTC' ? { utcOffset: 0 } : { timezone: zone });
 }
 
 const hasSlots = remembered((expression) => {

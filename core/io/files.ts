@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { errorCode } from './failure.ts';
@@ -48,6 +49,16 @@ export async function syncFolder(path: string): Promise<void> {
     if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
   } finally {
     await folder.close();
+  }
+}
+
+/** Text that changes whenever the file does. It begins with `0 ` if the file is empty, missing or out of reach. */
+export function stampOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${stats.size} ${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : '0 missing';
+  } catch (error) {
+    return `0 ${errorCode(error)}`;
   }
 }
 

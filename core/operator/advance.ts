@@ -3,7 +3,8 @@ import { comingMoves, movePosts } from '../publish/publish.ts';
 import { reportTroubles } from '../recovery/incidents.ts';
 import { announce } from '../recovery/outbox.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
-import { unfinishedRuns } from '../store/records/runs.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { type Run, unfinishedRuns } from '../store/records/runs.ts';
 import { LeaseLost, StoreUnreachable } from '../store/store.ts';
 import { type Desk, takeDesk } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
@@ -20,21 +21,30 @@ export type Turn<T> = { turn: 'taken'; value: T } | { turn: 'busy' } | { turn: '
 /** Does all that a domain has due: its posts, then its unfinished runs, then the posts that those made. */
 export function advance(workspace: Workspace, domain: Domain): Promise<Turn<void>> {
   return atDesk(workspace, domain, async (desk) => {
-    await movePosts(desk);
-    for (const { id } of unfinishedRuns(await desk.journal.read())) {
+    await moveUnlessPaused(desk);
+    for (const { id } of runsToWork(await desk.journal.read())) {
       if (workspace.signal.aborted) return;
       await workRun(desk, id);
-      await movePosts(desk);
+      await moveUnlessPaused(desk);
     }
   });
 }
 
-/** When `advance` next has something to do, which may be never. `lookedAt` is when it last ran. */
-export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: number): Promise<number> {
-  const runs = unfinishedRuns(await domainJournal(workspace, domain.name).read());
-  const shared = await workspaceJournal(workspace).read();
-  const moves = await comingMoves(workspace, domain, lookedAt);
-  return Math.min(...runs.map((run) => resumesAt(run, shared)), ...moves.map(({ at }) => at));
+/** The part of `advance` that calls no model. */
+export function advancePosts(workspace: Workspace, domain: Domain): Promise<Turn<void>> {
+  return atDesk(workspace, domain, moveUnlessPaused);
+}
+
+/** When `advance` next has something to do for runs and for posts, which may be never. `lookedAt` is when it last ran. */
+export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: number) {
+  const state = await domainJournal(workspace, domain.name).read();
+  const runs = runsToWork(state);
+  const shared = runs.length > 0 ? await workspaceJournal(workspace).read() : undefined;
+  const moves = state.pausedAt === undefined ? await comingMoves(workspace, domain, lookedAt) : [];
+  return {
+    runs: Math.min(...(shared ? runs.map((run) => resumesAt(run, shared)) : [])),
+    posts: Math.min(...moves.map(({ at }) => at)),
+  };
 }
 
 /** Does `work` under the domain's lease, and then brings incidents and notices into line with what it left. */
@@ -72,4 +82,13 @@ export async function tell(workspace: Workspace, domain: Domain): Promise<void> 
   const state = await domainJournal(workspace, domain.name).read();
   await reportTroubles(workspace, domain.name, troublesIn(domain, state, workspace.clock.now()));
   await announce(workspace, announcementsOf(workspace, domain, state));
+}
+
+/** A pause holds what the schedule started, but not what the operator has asked for. */
+function runsToWork(state: DomainState): Run[] {
+  return unfinishedRuns(state).filter(({ slot }) => !slot || state.pausedAt === undefined);
+}
+
+async function moveUnlessPaused(desk: Desk): Promise<void> {
+  if ((await desk.journal.read()).pausedAt === undefined) await movePosts(desk);
 }

@@ -1,4 +1,3 @@
-import { nextSlot } from '../config/schedule.ts';
 import { localDay } from '../io/calendar.ts';
 import { iso } from '../io/clock.ts';
 import { classify, type FailureData } from '../io/failure.ts';
@@ -15,10 +14,15 @@ import type { WorkspaceState } from '../store/records/workspace.ts';
 import { domainLease } from '../workspace/desk.ts';
 import { domainJournal, domainNames, loadDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { type DaemonStatus, type Difference, daemonsOf } from './daemons.ts';
 import { type Outcome, outcomeOf, reportPosts } from './report.ts';
+import { nextCycle } from './slots.ts';
 
 export interface Status {
   healthy: boolean;
+  daemons: DaemonStatus[];
+  /** With several hosts. It is ordinary while a change is on its way to them, and so is not unhealthy. */
+  differences: Difference[];
   domains: DomainStatus[];
   incidents: IncidentStatus[];
   pending: Pending[];
@@ -78,14 +82,16 @@ export async function statusOf(workspace: Workspace): Promise<Status> {
       const state = await domainJournal(workspace, name).read();
       pending.push(...pendingIn(name, state), ...unanswered(state).map((proposal) => pendingProposal(name, proposal)));
       Object.assign(status, activityOf(state));
-      Object.assign(status, await outlookOf(workspace, name));
+      Object.assign(status, await outlookOf(workspace, name, state));
     } catch (error) {
       status.failure = classify(error).toJSON();
     }
   }
   const incidents = shared.incidents.flatMap(describeIncident);
-  const healthy = incidents.length === 0 && domains.every(({ failure }) => !failure);
-  return { healthy, domains, incidents, pending, spend: spendOf(workspace, shared, day) };
+  const { daemons, differences } = await daemonsOf(workspace, shared);
+  const isFailing = daemons.some(({ state }) => state === 'dead' || state === 'hung');
+  const healthy = !isFailing && incidents.length === 0 && domains.every(({ failure }) => !failure);
+  return { healthy, daemons, differences, domains, incidents, pending, spend: spendOf(workspace, shared, day) };
 }
 
 function activityOf(state: DomainState): Partial<DomainStatus> {
@@ -99,11 +105,11 @@ function activityOf(state: DomainState): Partial<DomainStatus> {
   };
 }
 
-async function outlookOf(workspace: Workspace, name: string): Promise<Partial<DomainStatus>> {
-  const { settings, timezone } = await loadDomain(workspace, name);
-  const next = nextSlot(settings.schedule, timezone, workspace.clock.now());
+async function outlookOf(workspace: Workspace, name: string, state: DomainState): Promise<Partial<DomainStatus>> {
+  const domain = await loadDomain(workspace, name);
+  const next = nextCycle(domain, state, workspace.clock.now());
   const working = (await workspace.store.holder(domainLease(name))) !== undefined;
-  return { working, timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
+  return { working, timezone: domain.timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
 }
 
 function pendingIn(domain: string, state: DomainState): Pending[] {

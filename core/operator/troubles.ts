@@ -24,6 +24,17 @@ export function troublesIn(domain: Domain, state: DomainState, now: number): Tro
   ].map((trouble) => ({ ...trouble, domain: domain.name }));
 }
 
+/** When the mere passing of time next gives the domain a trouble: a submitted post's `live_within` runs out. */
+export function nextDeadline({ settings }: Domain, state: DomainState, now: number): number {
+  const deadlines = liveDrafts(state)
+    .flatMap((draft) => postsOf(state, draft).filter((post) => postState(post, draft) === 'submitted'))
+    .map(({ channel, delivery }) => {
+      const within = settings.channels.find((it) => channelName(it) === channel)?.live_within;
+      return delivery && within ? delivery.sentAt + within : 0;
+    });
+  return Math.min(...deadlines.filter((deadline) => deadline > now));
+}
+
 export function brokenState(domain: string, failure: FailureData): Trouble {
   const did = 'Nothing more is done for this domain until that is mended. Other domains go on.';
   return { cause: causeOf(failure), domain, step: 'store', failure, did, next: 'harness-ops state verify' };

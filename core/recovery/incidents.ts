@@ -52,7 +52,7 @@ export function troublesOf(incident: Incident): Trouble[] {
 }
 
 /** What happened, what was done about it, and what to do next. */
-export function explainTrouble({ failure, did, next }: Trouble): string {
+export function explainTrouble({ failure, did, next }: Pick<Trouble, 'failure' | 'did' | 'next'>): string {
   return [failure.message, '', did, ...(failure.fix ? [failure.fix] : []), `Next: ${next}`].join('\n');
 }
 

@@ -42,6 +42,7 @@ export function forkStore(store: Store): Store {
       return forked;
     },
     domains: async () => [...new Set([...(await store.domains()), ...written])].sort(),
+    stamps: () => Promise.reject(new Error('A fork has no other writers to watch for')),
     async lease(name) {
       if (leases.has(name)) return undefined;
       const release = async () => void (leases.get(name) === lease && leases.delete(name));

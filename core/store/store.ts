@@ -13,6 +13,8 @@ export interface Store {
   artifacts(domain: string): Artifacts;
   /** The domains that have any state, whether or not they still have a folder in `domains/`. */
   domains(): Promise<string[]>;
+  /** For each of these domains, a value that changes whenever its journal `file` does. Cheap enough for every second. */
+  stamps(file: string, domains: string[]): Promise<string[]>;
   /** Takes the lease of this name, or returns `undefined` at once if a live process has it, this one included. */
   lease(name: string): Promise<Lease | undefined>;
   /** Who has the lease now, if a live process does. */

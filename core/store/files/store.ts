@@ -1,4 +1,5 @@
 import type { Clock } from '../../io/clock.ts';
+import { stampOf } from '../../io/files.ts';
 import { nameOf, oncePerJournal } from '../address.ts';
 import { failedAt } from '../disk.ts';
 import type { Store } from '../store.ts';
@@ -19,6 +20,7 @@ export async function openFileStore(data: string, clock: Clock): Promise<Store> 
     journal: oncePerJournal((kind, domain) => new FileJournal(disk, kind, nameOf({ domain, file: kind.file }))),
     artifacts: (domain) => fileArtifacts(disk, domain),
     domains: () => listDomains(data).catch(failedAt(data)),
+    stamps: async (file, domains) => domains.map((domain) => stampOf(`${data}/${nameOf({ domain, file })}`)),
     lease: (name) => locks.lease(name),
     holder: (name) => locks.holder(name),
     self,

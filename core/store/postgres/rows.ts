@@ -47,3 +47,11 @@ export async function distinct(query: Query, table: 'records' | 'artifacts'): Pr
     select value from hop where value is not null`;
   return (await query(sql, [], z.object({ value: z.string() }))).map(({ value }) => value);
 }
+
+/** Where each journal ends, in one query. A repair or a restore can leave the same `seq`, but not the same edition. */
+export async function lastSeqs(query: Query, journals: string[]): Promise<string[]> {
+  const sql = `
+    select concat(edition, ' ', (select max(seq) from harness_ops.records where journal = wanted.name collate "C")) as stamp
+    from unnest($1::text[]) with ordinality wanted (name, place), harness_ops.format order by place`;
+  return (await query(sql, [journals], z.object({ stamp: z.string() }))).map(({ stamp }) => stamp);
+}

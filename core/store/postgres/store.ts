@@ -11,7 +11,7 @@ import { Heartbeat, IS_ALIVE } from './heartbeat.ts';
 import { type Connection, PostgresJournal } from './journal.ts';
 import { Leases } from './leases.ts';
 import { rawPostgres } from './raw.ts';
-import { distinct } from './rows.ts';
+import { distinct, lastSeqs } from './rows.ts';
 
 /** The heartbeat has one more. */
 const CONNECTIONS = 3;
@@ -35,6 +35,11 @@ export async function openPostgresStore(url: string, data: string, clock: Clock)
       const withRecords = (await distinct(query, 'records')).flatMap((name) => addressOf(name).domain ?? []);
       return [...new Set([...withRecords, ...(await distinct(query, 'artifacts'))])].sort();
     },
+    stamps: (file, domains) =>
+      lastSeqs(
+        query,
+        domains.map((domain) => nameOf({ domain, file })),
+      ),
     lease: (name) => heartbeat.ensure().then(() => leases.take(name)),
     holder: (name) => leases.holder(name),
     self,

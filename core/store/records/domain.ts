@@ -58,6 +58,7 @@ export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
     abandoned: [],
     sends: {},
     failing: {},
+    cursors: {},
     proposals: {},
     evolver: { mutedThemes: [] },
   }),

@@ -1,17 +1,63 @@
 import { z } from 'zod';
 import type { DomainRecord, DomainState } from './domain.ts';
 
+/** The kinds of run that have a schedule. */
+export const ScheduledKind = z.enum(['cycle', 'evolve']);
+export type ScheduledKind = z.infer<typeof ScheduledKind>;
+
+/** Slots that get no run of their own. `count` is absent when there were too many to count. */
+const passed = { kind: ScheduledKind, first: z.iso.datetime(), last: z.iso.datetime(), count: z.int().optional() };
+
 export const scheduleEntries = [
   z.object({ type: z.literal('domain.paused'), by: z.string() }),
   z.object({ type: z.literal('domain.resumed'), by: z.string() }),
+  /** Slots count from this moment. With no `schedule`, that kind of run is switched off. */
+  z.object({
+    type: z.literal('schedule.set'),
+    kind: ScheduledKind,
+    schedule: z.string().optional(),
+    timezone: z.string(),
+  }),
+  /** Nothing was there to serve them. */
+  z.object({ type: z.literal('slots.missed'), ...passed }),
+  /** They passed while a run was unfinished. */
+  z.object({ type: z.literal('slots.merged'), ...passed }),
 ] as const;
 
+export interface Cursor {
+  schedule?: string;
+  timezone: string;
+  /** Every slot up to this time is accounted for. */
+  at: number;
+}
+
 export interface ScheduleState {
-  /** While paused, the daemon starts no run and sends no post. */
+  /** While paused, the daemon sends no post, and works only on runs that were asked for by hand. */
   pausedAt?: number;
+  cursors: Partial<Record<string, Cursor>>;
 }
 
 export function applySchedule(state: DomainState, record: DomainRecord): void {
-  if (record.type === 'domain.paused') state.pausedAt = Date.parse(record.at);
-  if (record.type === 'domain.resumed') delete state.pausedAt;
+  switch (record.type) {
+    case 'domain.paused':
+      state.pausedAt = Date.parse(record.at);
+      return;
+    case 'domain.resumed':
+      delete state.pausedAt;
+      for (const cursor of Object.values(state.cursors)) moveOn(cursor, record.at);
+      return;
+    case 'schedule.set':
+      state.cursors[record.kind] = { schedule: record.schedule, timezone: record.timezone, at: Date.parse(record.at) };
+      return;
+    case 'slots.missed':
+    case 'slots.merged':
+      moveOn(state.cursors[record.kind], record.last);
+      return;
+    case 'run.started':
+      if (record.slot) moveOn(state.cursors[record.kind], record.slot);
+  }
+}
+
+function moveOn(cursor: Cursor | undefined, time: string): void {
+  if (cursor) cursor.at = Math.max(cursor.at, Date.parse(time));
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { JournalKind, Stamped } from '../store.ts';
+import { applyDaemon, type DaemonsState, daemonEntries } from './daemons.ts';
 import { applyIncident, type IncidentsState, incidentEntries } from './incidents.ts';
 import { applyOutbox, type OutboxState, outboxEntries } from './outbox.ts';
 import { applyPause, type PausesState, pauseEntries } from './pauses.ts';
@@ -12,11 +13,18 @@ const WorkspaceEntry = z.discriminatedUnion('type', [
   ...incidentEntries,
   ...outboxEntries,
   ...updateEntries,
+  ...daemonEntries,
 ]);
 export type WorkspaceEntry = z.infer<typeof WorkspaceEntry>;
 export type WorkspaceRecord = Stamped<WorkspaceEntry>;
 
-export interface WorkspaceState extends SpendState, PausesState, IncidentsState, OutboxState, UpdatesState {}
+export interface WorkspaceState
+  extends SpendState,
+    PausesState,
+    IncidentsState,
+    OutboxState,
+    UpdatesState,
+    DaemonsState {}
 
 /** `data/journal.jsonl`: what holds across domains. */
 export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
@@ -32,6 +40,7 @@ export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
     incidentsClosed: 0,
     outbox: [],
     noticed: {},
+    daemons: {},
     traffic: { telegram: { sentAt: [] }, slack: { sentAt: [] } },
     orders: [],
     updatesSeen: [],
@@ -44,5 +53,6 @@ export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
     applyIncident(state, record);
     applyOutbox(state, record);
     applyUpdate(state, record);
+    applyDaemon(state, record);
   },
 };

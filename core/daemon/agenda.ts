@@ -1,0 +1,124 @@
+import { MINUTE, SECOND } from '../io/clock.ts';
+import type { FailureData } from '../io/failure.ts';
+import { advance, advancePosts, dueAt, tell } from '../operator/advance.ts';
+import { adoptSchedules, serveSlots } from '../operator/slots.ts';
+import { nextDeadline } from '../operator/troubles.ts';
+import { probeNow } from '../recovery/pauses.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { liveDrafts, postsOf } from '../store/records/drafts.ts';
+import { setbackOf } from '../store/records/posts.ts';
+import { unfinishedRuns } from '../store/records/runs.ts';
+import { domainLease } from '../workspace/desk.ts';
+import { type Domain, domainJournal } from '../workspace/domain.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { LANES, type Lane } from './dispatch.ts';
+
+/** A job can be lost, or go to a host that cannot do it. */
+const OFFER_AGAIN = 10 * SECOND;
+/** A lease can pass without a record, so a domain that another process has is asked after. */
+const ASK_AGAIN = 2 * SECOND;
+const LONGEST_REST = MINUTE;
+
+/** What the daemon keeps in mind about one domain. Its journal says what is due; this only says when to read it. */
+export class Agenda {
+  #domain: Domain | undefined;
+  #stamp: string | undefined;
+  #lookAt = 0;
+  #postsLookedAt = 0;
+  #restUntil = 0;
+  #breakdowns = 0;
+  #working = 0;
+  /** Whether anything will come due without a new record or a slot. */
+  isWaiting = false;
+  /** The operator has decided on a proposal, perhaps on another host, and that is still to be carried out. */
+  hasOrders = false;
+  /** A failure of the domain's state that is not yet an incident. */
+  unreported: FailureData | undefined;
+
+  /** When `look` is next worth calling. */
+  dueAt(domain: Domain): number {
+    if (this.#working > 0) return Number.POSITIVE_INFINITY;
+    return Math.max(domain === this.#domain ? this.#lookAt : 0, this.#restUntil);
+  }
+
+  /** `stamp` changes whenever the domain's journal does. */
+  notice(stamp: string | undefined): void {
+    if (stamp !== this.#stamp) this.#lookAt = 0;
+    this.#stamp = stamp;
+  }
+
+  wake(): void {
+    this.#lookAt = 0;
+    this.#restUntil = 0;
+  }
+
+  /** Serves the slots that have come, and returns the lanes that have work now. */
+  async look(workspace: Workspace, domain: Domain, upSince: number): Promise<Lane[]> {
+    const isFresh = domain !== this.#domain;
+    if (isFresh) await this.#adopt(workspace, domain);
+    // A wake that comes while the journal is being read must not be overwritten by what that reading finds.
+    this.#lookAt = Number.POSITIVE_INFINITY;
+    const lookBy = (...times: number[]) => {
+      this.#lookAt = Math.min(this.#lookAt, ...times);
+    };
+    lookBy(await serveSlots(workspace, domain, upSince));
+    const now = workspace.clock.now();
+    const state = await domainJournal(workspace, domain.name).read();
+    const due = await dueAt(workspace, domain, Math.min(this.#postsLookedAt, now));
+    // New settings may have ended a pause: a higher cap, or another key.
+    if (isFresh && due.runs < Number.POSITIVE_INFINITY && unfinishedRuns(state).some(isPaused)) due.runs = 0;
+    this.hasOrders = Object.values(state.proposals).some(({ order }) => order);
+    this.isWaiting = Math.min(due.posts, due.runs) < Number.POSITIVE_INFINITY;
+    lookBy(nextDeadline(domain, state, now), ...LANES.map((lane) => (due[lane] > now ? due[lane] : now + OFFER_AGAIN)));
+
+    const lanes = LANES.filter((lane) => due[lane] <= now);
+    if (await workspace.store.holder(domainLease(domain.name))) {
+      lookBy(now + ASK_AGAIN);
+      return [];
+    }
+    if (lanes.includes('posts')) this.#postsLookedAt = now;
+    // Work ends by telling. Telling before it would call a domain mended that is about to break again.
+    if (lanes.length === 0) await tell(workspace, domain);
+    return lanes;
+  }
+
+  async work(workspace: Workspace, domain: Domain, lane: Lane): Promise<void> {
+    const journal = domainJournal(workspace, domain.name);
+    const before = journal.seq;
+    this.#working++;
+    try {
+      const turn = await (lane === 'runs' ? advance : advancePosts)(workspace, domain);
+      const now = workspace.clock.now();
+      if (turn.turn === 'broken') return this.breakDown(turn.failure, now);
+      if (turn.turn === 'taken') this.#breakdowns = 0;
+      if (journal.seq === before) this.#restUntil = Math.max(this.#restUntil, now + SECOND);
+    } finally {
+      this.#working--;
+      this.#lookAt = 0;
+    }
+  }
+
+  /** Leaves the domain alone for a while, and for longer each time in a row. */
+  breakDown(failure: FailureData, now: number): void {
+    this.unreported = failure;
+    this.#lookAt = 0;
+    this.#restUntil = now + Math.min(LONGEST_REST, SECOND * 2 ** ++this.#breakdowns);
+  }
+
+  async #adopt(workspace: Workspace, domain: Domain): Promise<void> {
+    await adoptSchedules(workspace, domain);
+    const pauses = pausesIn(await domainJournal(workspace, domain.name).read());
+    // An edit is how a bad token is put right.
+    if (this.#domain && pauses.length > 0) await probeNow(workspace, pauses);
+    this.#domain = domain;
+  }
+}
+
+function isPaused(owner: Parameters<typeof setbackOf>[0]): boolean {
+  return setbackOf(owner)?.action === 'pause';
+}
+
+function pausesIn(state: DomainState): string[] {
+  const posts = liveDrafts(state).flatMap((draft) => postsOf(state, draft));
+  return [...unfinishedRuns(state), ...posts].flatMap((owner) => setbackOf(owner)?.pause ?? []);
+}

@@ -1,0 +1,14 @@
+import { redact } from '../io/secrets.ts';
+import type { Notice } from '../store/records/outbox.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+/** Logs a notice and sends it without the outbox. Returns false if it is worth trying again. */
+export async function tellDirectly(
+  { settings, clock, log }: Pick<Workspace, 'settings' | 'clock' | 'log'>,
+  { level, title, body }: Pick<Notice, 'level' | 'title' | 'body'>,
+): Promise<boolean> {
+  log({ level: level === 'failure' ? 'warn' : 'info', msg: `notice: ${title}`, detail: body });
+  if (settings.telegram?.chat_id === undefined && !settings.slack_url) return true;
+  const { sendDirectly } = await import('../telegram/deliver.ts');
+  return sendDirectly(settings, { level, title: redact(title), body: redact(body) }, clock);
+}

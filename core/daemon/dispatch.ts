@@ -1,0 +1,38 @@
+import pLimit from 'p-limit';
+
+/** Posts have a lane of their own, so that one that is due never waits behind other domains' model calls. */
+export const LANES = ['posts', 'runs'] as const;
+export type Lane = (typeof LANES)[number];
+
+/** Does what a domain has due. It never throws, and may find nothing to do: the journal decides, not the job. */
+export type Work = (lane: Lane, domain: string) => Promise<void>;
+
+/** Gets work done within a limit, in this process or on any host. It may lose a job: the scheduler offers it again. */
+export interface Dispatch {
+  /** Takes jobs from now on, this many at once in each lane. */
+  open(places: Record<Lane, number>): Promise<void>;
+  /** Does nothing if the same job is already waiting or under way. */
+  offer(lane: Lane, domain: string): Promise<void>;
+  /** Resolves when the work under way has ended. */
+  close(): Promise<void>;
+}
+
+/** First come, first served. */
+export function localDispatch(work: Work): Dispatch {
+  const lanes = { posts: pLimit(1), runs: pLimit(1) };
+  const jobs = new Map<string, Promise<unknown>>();
+  return {
+    async open(places) {
+      for (const lane of LANES) if (lanes[lane].concurrency !== places[lane]) lanes[lane].concurrency = places[lane];
+    },
+    async offer(lane, domain) {
+      const key = `${lane} ${domain}`;
+      if (jobs.has(key)) return;
+      const job = lanes[lane](() => work(lane, domain).finally(() => jobs.delete(key)));
+      jobs.set(key, job);
+    },
+    async close() {
+      await Promise.all(jobs.values());
+    },
+  };
+}

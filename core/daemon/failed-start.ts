@@ -1,0 +1,78 @@
+import { readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parseDocument } from 'yaml';
+import { z } from 'zod';
+import { loadEnvironment } from '../config/environment.ts';
+import { readSettings } from '../config/settings.ts';
+import { type Clock, DAY } from '../io/clock.ts';
+import type { Failure } from '../io/failure.ts';
+import { writeAtomically } from '../io/files.ts';
+import { derivedId } from '../io/hash.ts';
+import { hostName } from '../io/host.ts';
+import { parseJson } from '../io/json.ts';
+import type { Log } from '../io/log.ts';
+import { readText } from '../io/text.ts';
+import { pulseFile } from '../operator/daemons.ts';
+import { causeOf, explainTrouble } from '../recovery/incidents.ts';
+import { PRIVATE_FILE } from '../store/disk.ts';
+import { HarnessSettings } from '../workspace/harness-settings.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { tellDirectly } from './direct.ts';
+
+/** What the operator was last told. A supervisor tries again and again, and the journal may be what is broken. */
+const Told = z.object({ cause: z.string(), at: z.number() });
+
+/** Tells the operator once a day for each cause, if enough of `harness.yaml` can be read to reach them. */
+export async function tellOfFailedStart(root: string, failure: Failure, clock: Clock, log: Log): Promise<void> {
+  const cause = causeOf(failure.toJSON());
+  const told = await lastTold(root);
+  if (told?.cause === cause && Math.abs(clock.now() - told.at) < DAY) return;
+  const title = `The daemon on ${hostName()} cannot start (${failure.class})`;
+  const did = 'Nothing is run or published until that is mended and the daemon is started again.';
+  const body = explainTrouble({ failure: failure.toJSON(), did, next: 'harness-ops doctor' });
+  const settings = await noticeSettings(root);
+  if (settings.telegram?.chat_id === undefined && !settings.slack_url) return;
+  if (!(await tellDirectly({ settings, clock, log }, { level: 'failure', title, body }))) return;
+  const text = JSON.stringify({ cause, at: clock.now() });
+  for (const file of markers(root)) await writeAtomically(file, text, { mode: PRIVATE_FILE }).catch(() => {});
+}
+
+/** A start is news only after one that failed. */
+export async function tellOfGoodStart(workspace: Workspace): Promise<void> {
+  if (!(await lastTold(workspace.root))) return;
+  for (const file of markers(workspace.root)) await rm(file, { force: true }).catch(() => {});
+  const title = `Recovered: the daemon on ${hostName()} has started`;
+  await tellDirectly(workspace, { level: 'recovery', title, body: 'This is over, and there is nothing to do.' });
+}
+
+/** The second place is for when `data/` cannot be written. systemd keeps its own across restarts. */
+function markers(root: string): string[] {
+  const elsewhere = process.env.RUNTIME_DIRECTORY ?? tmpdir();
+  return [join(dirname(pulseFile(root)), 'failed-start'), join(elsewhere, derivedId('harness-ops-failed-start', root))];
+}
+
+async function lastTold(root: string): Promise<z.infer<typeof Told> | undefined> {
+  const texts = await Promise.all(markers(root).map((file) => readFile(file, 'utf8').catch(() => '')));
+  return texts.flatMap((text) => Told.safeParse(parseJson(text)).data ?? []).sort((a, b) => b.at - a.at)[0];
+}
+
+/** Each key is read alone, so that a mistake anywhere else does not hide it. */
+async function noticeSettings(root: string): Promise<HarnessSettings> {
+  const yaml = await readText(join(root, 'harness.yaml')).catch(() => '');
+  const environment = await loadEnvironment(root).catch(() => process.env);
+  const read = (key: string) => {
+    const lines = new RegExp(String.raw`^${key}:.*(\n([ \t#].*)?$)*`, 'm').exec(yaml)?.[0];
+    try {
+      const alone = lines ?? JSON.stringify({ [key]: parseDocument(yaml).toJS()[key] });
+      return readSettings(alone, HarnessSettings, { file: 'harness.yaml', environment });
+    } catch {
+      return undefined;
+    }
+  };
+  return {
+    ...HarnessSettings.parse({}),
+    telegram: read('telegram')?.telegram,
+    slack_url: read('slack_url')?.slack_url,
+  };
+}

@@ -1,0 +1,128 @@
+import { statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { SettingsError } from '../config/problem.ts';
+import { Failure } from '../io/failure.ts';
+import { derivedId } from '../io/hash.ts';
+import { causeOf } from '../recovery/incidents.ts';
+import { checkDomain } from '../store/address.ts';
+import type { Trouble } from '../store/records/incidents.ts';
+import { type Domain, loadDomain, strategyFile } from '../workspace/domain.ts';
+import { readWorkspaceFiles, type Workspace, type WorkspaceFiles } from '../workspace/workspace.ts';
+import { Watched } from './watched.ts';
+
+const ROOT_FILES = ['harness.yaml', '.env', 'recovery-policy.md'];
+
+/** The workspace and its domains as the operator's files have them, however and whenever those are edited. */
+export class LiveFiles {
+  readonly #settings: Watched<WorkspaceFiles>;
+  readonly #folders: Watched<string[]>;
+  /** By folder. One without a strategy reads as `undefined`. */
+  readonly #strategies = new Map<string, Watched<Domain | undefined>>();
+  /** A new object after each good edit. A broken one leaves it as it was. */
+  workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    const { root } = workspace;
+    this.workspace = workspace;
+    this.#settings = new Watched(
+      ROOT_FILES.map((file) => join(root, file)),
+      () => this.#readSettings(),
+    );
+    this.#folders = new Watched([join(root, 'domains')], () => foldersIn(join(root, 'domains')));
+  }
+
+  /** Every domain, whether or not it can be read. */
+  names(): string[] {
+    return [...this.#strategies].flatMap(([name, { value, failure }]) => (value || failure ? name : []));
+  }
+
+  /** A new object after each reading. Nothing is done for a domain whose strategy is broken or is being saved. */
+  domain(name: string): Domain | undefined {
+    const strategy = this.#strategies.get(name);
+    return strategy?.isCurrent ? strategy.value : undefined;
+  }
+
+  /** A short hash of each strategy, for hosts to compare. */
+  hashes(): Record<string, string> {
+    const hashOf = (name: string) => {
+      const strategy = this.#strategies.get(name);
+      return strategy?.value && !strategy.failure ? derivedId('s', strategy.value.text) : 'broken';
+    };
+    return Object.fromEntries(this.names().map((name) => [name, hashOf(name)]));
+  }
+
+  async refresh(): Promise<void> {
+    const now = this.workspace.clock.now();
+    if (this.#settings.isDue(now)) await this.#refreshSettings(now);
+    if (this.#folders.isDue(now)) await this.#refreshFolders(now);
+    for (const [name, strategy] of this.#strategies) {
+      if (!strategy.isDue(now)) continue;
+      const before = strategy.value;
+      await strategy.read(now);
+      if (!before || !strategy.isCurrent || before.text === strategy.value?.text) continue;
+      this.workspace.log({ level: 'info', msg: strategy.value ? 'strategy changed' : 'domain removed', domain: name });
+    }
+  }
+
+  /** What is wrong with the files, or `undefined` while a save may be under way. */
+  troubles(): Trouble[] | undefined {
+    const now = this.workspace.clock.now();
+    if ([this.#settings, this.#folders, ...this.#strategies.values()].some((it) => it.isInDoubt(now))) return undefined;
+    const held = 'Nothing is done for this domain until that is mended. Other domains go on.';
+    return [
+      ...troubleWith('harness.yaml', this.#settings.failure, 'The daemon goes on with the last good settings.'),
+      ...troubleWith('domains', this.#folders.failure, 'No domain runs until it can be read.'),
+      ...[...this.#strategies].flatMap(([name, { failure }]) => troubleWith(strategyFile(name), failure, held, name)),
+    ];
+  }
+
+  async #refreshSettings(now: number): Promise<void> {
+    const isEdit = this.#settings.value !== undefined;
+    await this.#settings.read(now);
+    if (!this.#settings.isCurrent) return;
+    this.workspace = { ...this.workspace, ...this.#settings.value };
+    for (const strategy of this.#strategies.values()) strategy.outdate();
+    if (isEdit) this.workspace.log({ level: 'info', msg: 'settings read again' });
+  }
+
+  async #readSettings(): Promise<WorkspaceFiles> {
+    const files = await readWorkspaceFiles(this.workspace.root);
+    if (files.settings.database_url === this.workspace.settings.database_url) return files;
+    throw new Failure('config', 'harness.yaml: database_url has changed, which a running daemon cannot follow.', {
+      fix: 'Restart the daemon, or put it back.',
+    });
+  }
+
+  async #refreshFolders(now: number): Promise<void> {
+    await this.#folders.read(now);
+    const folders = new Set(this.#folders.value);
+    // A folder that has just gone is kept until its strategy's absence is believed.
+    for (const [name, { isCurrent, value }] of this.#strategies)
+      if (!folders.has(name) && isCurrent && !value) this.#strategies.delete(name);
+    for (const name of folders) if (!this.#strategies.has(name)) this.#strategies.set(name, this.#watch(name));
+  }
+
+  #watch(name: string): Watched<Domain | undefined> {
+    const path = join(this.workspace.root, strategyFile(name));
+    return new Watched([path], async () =>
+      statSync(path, { throwIfNoEntry: false }) ? loadDomain(this.workspace, checkDomain(name)) : undefined,
+    );
+  }
+}
+
+async function foldersIn(path: string): Promise<string[]> {
+  const entries = await readdir(path, { withFileTypes: true });
+  return entries.flatMap((entry) => (entry.isFile() || entry.name.startsWith('.') ? [] : entry.name)).sort();
+}
+
+function troubleWith(usualFile: string, failure: Failure | undefined, did: string, domain?: string): Trouble[] {
+  if (!failure) return [];
+  const problems = failure instanceof SettingsError ? failure.problems : [];
+  const { file = usualFile, line, message } = problems[0] ?? {};
+  // A variable that many strategies use is one cause, however many it breaks.
+  const variable = message?.match(/^\$\{\w+\}/)?.[0];
+  const cause = variable ? `unset:${variable}` : `${file}:${causeOf(failure.toJSON())}`;
+  const next = `mend ${file}${line ? `, line ${line}` : ''}; it is read again as soon as you save`;
+  return [{ cause, domain, step: `read ${file}`, failure: failure.toJSON(), did, next }];
+}

@@ -1,0 +1,41 @@
+import { DAY, MINUTE, SECOND } from '../io/clock.ts';
+import type { Failure } from '../io/failure.ts';
+import { hostName } from '../io/host.ts';
+import { explainTrouble } from '../recovery/incidents.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { tellDirectly } from './direct.ts';
+
+/** A database that is back within this long has only been restarted. */
+const PATIENCE = 10 * SECOND;
+
+/** The time during which the workspace's state is out of reach. The outbox is too, so its notices go directly. */
+export class Outage {
+  #current: { tellAt: number; isTold: boolean } | undefined;
+  #sending: Promise<unknown> = Promise.resolve();
+
+  failed(workspace: Workspace, failure: Failure): void {
+    const now = workspace.clock.now();
+    if (!this.#current) workspace.log({ level: 'error', msg: failure.message, step: 'store' });
+    this.#current ??= { tellAt: now + PATIENCE, isTold: false };
+    const outage = this.#current;
+    if (now < outage.tellAt) return;
+    outage.tellAt = now + DAY;
+    const title = `The daemon on ${hostName()} cannot use its state (${failure.class})`;
+    const did = 'Nothing is run or published until it can.';
+    const body = explainTrouble({ failure: failure.toJSON(), did, next: 'harness-ops status' });
+    this.#sending = this.#sending.then(async () => {
+      if (await tellDirectly(workspace, { level: 'failure', title, body })) outage.isTold = true;
+      else outage.tellAt = now + MINUTE;
+    });
+  }
+
+  passed(workspace: Workspace): void {
+    const outage = this.#current;
+    if (!outage) return;
+    this.#current = undefined;
+    workspace.log({ level: 'info', msg: 'the state can be used again', step: 'store' });
+    const title = `Recovered: the daemon on ${hostName()} is working again`;
+    const notice = { level: 'recovery', title, body: 'This is over, and there is nothing to do.' } as const;
+    this.#sending = this.#sending.then(() => outage.isTold && tellDirectly(workspace, notice));
+  }
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import type { WorkspaceRecord, WorkspaceState } from './workspace.ts';
+
+/** Where a daemon runs: one workspace folder on one host. Each daemon there takes the place of the one before. */
+const seat = z.string();
+
+/** The only seat of a workspace whose state is in files, wherever the folder is moved and whatever the host is called. */
+export const ONLY_SEAT = 'local';
+
+export const daemonEntries = [
+  z.object({ type: z.literal('daemon.started'), seat, host: z.string(), pid: z.int(), process: z.string() }),
+  z.object({ type: z.literal('daemon.stopped'), seat }),
+  /** With several hosts: a hash of each domain's strategy, as this one has it. */
+  z.object({ type: z.literal('daemon.read'), seat, strategies: z.record(z.string(), z.string()) }),
+  /** Another host found it dead. */
+  z.object({ type: z.literal('daemon.lost'), seat }),
+  z.object({ type: z.literal('daemon.forgotten'), seat }),
+] as const;
+
+export interface Daemon {
+  host: string;
+  pid: number;
+  process: string;
+  startedAt: number;
+  stoppedAt?: number;
+  lostAt?: number;
+  /** The latest starts that followed a death, since the last clean stop. */
+  crashes: number[];
+  strategies?: Record<string, string>;
+}
+
+export interface DaemonsState {
+  /** By seat. */
+  daemons: Record<string, Daemon>;
+}
+
+const CRASHES_KEPT = 10;
+
+export function applyDaemon(state: WorkspaceState, record: WorkspaceRecord): void {
+  if (!('seat' in record)) return;
+  const at = Date.parse(record.at);
+  const known = state.daemons[record.seat];
+  if (record.type === 'daemon.started') {
+    const { seat, host, pid, process } = record;
+    const earlier = known && known.stoppedAt === undefined ? known : undefined;
+    const crashes = earlier ? [...earlier.crashes, ...(earlier.process === process ? [] : [at])] : [];
+    // State that has moved between files and a database leaves its daemons behind.
+    if (seat === ONLY_SEAT || state.daemons[ONLY_SEAT]) state.daemons = {};
+    const { strategies } = known ?? {};
+    state.daemons[seat] = { host, pid, process, startedAt: at, crashes: crashes.slice(-CRASHES_KEPT), strategies };
+  }
+  if (!known) return;
+  if (record.type === 'daemon.stopped') known.stoppedAt = at;
+  if (record.type === 'daemon.read') known.strategies = record.strategies;
+  if (record.type === 'daemon.lost') known.lostAt = at;
+  if (record.type === 'daemon.forgotten') delete state.daemons[record.seat];
+}

@@ -1,0 +1,106 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { HOUR, MINUTE } from '../../core/io/clock.ts';
+import { statusOf } from '../../core/operator/status.ts';
+import { eventually, startDaemon } from '../support/daemon.ts';
+import { inProcess, testClock } from '../support/desk.ts';
+import { temporaryFolder } from '../support/folders.ts';
+import { serve } from '../support/server.ts';
+import { BOT_TOKEN, operatorChat } from '../support/services/operator-chat.ts';
+import { commandLine, workspace } from '../support/workspace.ts';
+import { harness, quiet, quietWorkspace, startScheduler } from './scheduling.ts';
+
+async function telegram() {
+  const chat = await operatorChat();
+  onTestFinished(chat.close);
+  return chat;
+}
+
+async function statusIn(root: string, after = 0) {
+  return statusOf((await inProcess(root, testClock(new Date(Date.now() + after).toISOString()))).workspace);
+}
+
+test('a stop lets a publish in flight finish and exits 0, with nothing said on Telegram', async () => {
+  const chat = await telegram();
+  let answer = () => {};
+  const hook = await serve((_, response) => {
+    answer = () => response.end();
+  });
+  const channels = [{ type: 'webhook', url: hook.url, secret: 'whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0' }];
+  const settings = { schedule: '*/2 * * * * *', channels, gate: { reviewer: false } };
+  const blog = await workspace({ settings, harness: { telegram: chat.settings } });
+  const daemon = await startDaemon(blog);
+  await eventually(() => expect(hook.requests).toHaveLength(1));
+  expect(chat.isPolled()).toBe(true);
+  const stopped = daemon.stop('SIGINT');
+  await eventually(() => expect(daemon.output.stdout).toContain('stopping'));
+  daemon.child.kill('SIGTERM');
+  answer();
+  expect(await stopped).toMatchObject({ code: 0, stderr: '' });
+  expect(blog.records(undefined, 'post.delivered')).toHaveLength(1);
+  expect(daemon.lines()).toContainEqual(
+    expect.objectContaining({ level: 30, domain: 'blog', run: expect.any(String), step: 'observe', msg: 'done' }),
+  );
+  expect(chat.texts()).toEqual([]);
+  expect(await statusIn(blog.root, HOUR)).toMatchObject({ healthy: true, daemons: [{ state: 'stopped' }] });
+});
+
+test('a missing CLI is one notice at the first slot, and the bot answers meanwhile', async () => {
+  const chat = await telegram();
+  const settings = harness({ telegram: chat.settings, agent: { command: `/nowhere/${BOT_TOKEN}` } });
+  const blog = quietWorkspace({ schedule: '* * * * * *' }, { 'harness.yaml': settings });
+  const daemon = await startDaemon(blog);
+  await eventually(() => expect(blog.records(undefined, 'run.ended').length).toBeGreaterThan(2));
+  chat.say('/pause');
+  await eventually(() => expect(chat.texts()).toHaveLength(2));
+  expect(chat.texts()[0]).toContain('Claude Code was not found');
+  expect(blog.records(undefined, 'domain.paused')).toHaveLength(1);
+  expect(JSON.stringify([await daemon.stop(), chat.texts()])).not.toContain(BOT_TOKEN);
+});
+
+test('a second daemon is refused, and status fails for one that hangs or has died', async () => {
+  const heartbeat = await serve((_, response) => response.end());
+  const blog = quietWorkspace({}, { 'harness.yaml': harness({ heartbeat_url: heartbeat.url }) });
+  expect(await statusIn(blog.root)).toMatchObject({ healthy: true, daemons: [] });
+  const daemon = await startDaemon(blog);
+  await eventually(() => expect(heartbeat.requests.length).toBeGreaterThan(0));
+  expect(await blog.cli('daemon')).toMatchObject({ code: 1, stderr: expect.stringContaining(`${daemon.child.pid}`) });
+  expect(await statusIn(blog.root)).toMatchObject({ healthy: true, daemons: [{ state: 'running' }] });
+
+  daemon.child.kill('SIGSTOP');
+  expect(await statusIn(blog.root, MINUTE)).toMatchObject({ healthy: false, daemons: [{ state: 'hung' }] });
+  await daemon.stop('SIGKILL');
+  expect(await blog.cli('status')).toMatchObject({ code: 1, stdout: expect.stringContaining('has died') });
+});
+
+test('a daemon that cannot start says so once, however often it is tried, and says when it can', async () => {
+  const chat = await telegram();
+  const good = harness({ telegram: chat.settings });
+  const root = temporaryFolder({ 'harness.yaml': `${good}budget: [\n`, 'domains/blog/strategy.md': quiet() });
+  const blog = commandLine(root, { TMPDIR: temporaryFolder() });
+  for (const _ of [1, 2]) expect(await blog.cli('daemon')).toMatchObject({ code: 2 });
+  expect(chat.texts()).toEqual([expect.stringMatching(/cannot start[\s\S]*harness\.yaml:\d/)]);
+  blog.write({ 'harness.yaml': good });
+  await eventually(() => expect(Date.now() / 1000).toBeGreaterThan(Math.ceil(startedAt(blog) / 1000) + 1));
+  await startDaemon(blog);
+  await eventually(() => expect(chat.texts()[1]).toContain('Recovered'));
+});
+
+/** Telegram takes one message a second. */
+function startedAt({ read }: ReturnType<typeof commandLine>): number {
+  return JSON.parse(read('data/.daemon/failed-start')).at;
+}
+
+test('one death is no notice; a crash loop is one, and one more when the daemon stays up', async () => {
+  const blog = quietWorkspace();
+  const counts: number[] = [];
+  for (const minute of [0, 1, 2, 3, 4])
+    counts.push((await (await startScheduler(blog.root, `2026-03-02T05:0${minute}Z`)).notices()).length);
+  expect(counts).toEqual([0, 0, 0, 1, 1]);
+  const daemon = await startScheduler(blog.root, '2026-03-02T05:05Z');
+  await daemon.at('2026-03-02T05:40Z');
+  await daemon.seat.take();
+  expect(await daemon.notices()).toMatchObject([
+    { body: expect.stringContaining('keeps crashing') },
+    { level: 'recovery' },
+  ]);
+});
