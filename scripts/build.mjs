@@ -1,10 +1,15 @@
 // Bundles core/ into dist/, or into the folder given. Each dynamic import becomes a chunk that loads when first needed.
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = process.argv[2] ?? `${root}dist`;
+const { dependencies, peerDependencies } = JSON.parse(await readFile(`${root}package.json`, 'utf8'));
+
+/** The libraries that a command or a cycle always loads. As hundreds of small files, they would double its start-up. */
+const BUNDLED =
+  /^(zod|yaml|commander|croner|execa|p-limit|string-width|fastest-levenshtein|tinyglobby|chrono-node|mdast-|micromark)/;
 
 await rm(outdir, { recursive: true, force: true });
 await build({
@@ -16,6 +21,13 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !BUNDLED.test(name)),
+  // Bundled CommonJS needs `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   logLevel: 'warning',
 });
