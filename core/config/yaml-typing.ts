@@ -4,7 +4,7 @@
  */
 export function mendTyping(yaml: string): string {
   let blockIndent = Number.POSITIVE_INFINITY;
-  const lines = yaml.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const lines = withoutFence(yaml.replace(/^\ufeff/, '').split(/\r\n?|\n/));
   const mended = lines.map((line) => {
     if (line.search(/[^ ]|$/) > blockIndent || line === '') return line;
     const result = outsideQuotes(outsideQuotes(line, mendSpaces), mendValues);
@@ -18,6 +18,13 @@ export function mendTyping(yaml: string): string {
 /** Undoes the disguise that `mendTyping` gave to variables. */
 export function restoreVariables(text: string): string {
   return text.replaceAll(/\$\ue000(\w+)\ue001/g, '${$1}');
+}
+
+/** Settings that were copied from a page or a chat may still have their code fence around them. */
+function withoutFence(lines: string[]): string[] {
+  const [first, last] = [lines.findIndex((line) => line.trim()), lines.findLastIndex((line) => line.trim())];
+  const isFenced = /^```(?:ya?ml)?\s*$/i.test(lines[first] ?? '') && /^```\s*$/.test(lines[last] ?? '');
+  return isFenced ? lines.with(first, '').with(last, '') : lines;
 }
 
 const QUOTED = /((?<![^\s[{,：])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'))/;
