@@ -45,7 +45,7 @@ for (const path of process.argv.slice(2)) {
     process.exit(2);
   }
 }
-reportSpeed();
+reportGrowth();
 
 function blocking(draft: string, evidence: string[], language: string) {
   const items = evidence.map((text, index) => ({ id: `E${index + 1}`, text }));
@@ -85,6 +85,7 @@ function reportCases(cases: Case[]): void {
         .trimEnd()}`,
     );
   }
+  reportSpeedOn(cases);
 }
 
 function reportSpellings(spellings: Spelling[]): void {
@@ -137,8 +138,8 @@ function altered(spelling: Spelling): Spelling {
   };
 }
 
-/** Prose with a figure and a name in every sentence, and no citation to narrow the search. */
-function reportSpeed(): void {
+/** Prose with a date, a name and a figure in every sentence, at three sizes. */
+function reportGrowth(): void {
   const word = (seed: number) =>
     [1, 7, 49].map((step) => 'ka lo mi ne ru sa to'.split(' ')[Math.floor(seed / step) % 7]).join('');
   const sentence = (n: number) =>
@@ -146,16 +147,40 @@ function reportSpeed(): void {
     `handled ${(n * 37 + 11).toLocaleString('en')} requests, which is more than most of the others did in that time.`;
   const prose = (count: number, step: number) =>
     Array.from({ length: count }, (_, n) => sentence(n * step) + (n % 4 === 3 ? '\n\n' : ' ')).join('');
-  console.log('speed, in ms of CPU time');
-  for (const times of [1, 2, 4]) {
-    const [draft, evidence] = [prose(70 * times, 18), prose(1280 * times, 1)];
-    const runs = Array.from({ length: 15 }, () => {
-      const before = process.cpuUsage();
-      blocking(draft, [evidence], 'en');
-      const { user, system } = process.cpuUsage(before);
-      return Math.round((user + system) / 1000);
-    });
-    const size = `${draft.trim().split(/\s+/).length} words against ${Math.round(evidence.length / 1000)} kB`;
-    console.log(`  ${size.padEnd(30)}median ${runs.toSorted((a, b) => a - b)[7]}, first ${runs[0]}`);
+  console.log('generated prose');
+  for (const times of [1, 2, 4]) reportSpeed(prose(70 * times, 18), [prose(1280 * times, 1)]);
+}
+
+/** The file's own English documents, as 200 kB of evidence, and 2,000 words of the drafts made from them. */
+function reportSpeedOn(cases: Case[]): void {
+  const drafts = new Map(
+    cases
+      .filter(({ lang, label }) => lang === 'en' && label === 'supported')
+      .map(({ evidence, draft }) => [evidence.join('\n'), draft]),
+  );
+  const evidence: string[] = [];
+  let draft = '';
+  for (const [document, summary] of drafts) {
+    if (evidence.join('').length >= 200_000) break;
+    evidence.push(document);
+    if (wordCount(draft) < 2000) draft += `${summary}\n\n`;
   }
+  if (draft) reportSpeed(draft, evidence);
+}
+
+/** No paragraph cites, so each is held to all the evidence. */
+function reportSpeed(draft: string, evidence: string[]): void {
+  const runs = Array.from({ length: 21 }, () => {
+    const [start, used] = [performance.now(), process.cpuUsage()];
+    blocking(draft, evidence, 'en');
+    const { user, system } = process.cpuUsage(used);
+    return { elapsed: performance.now() - start, cpu: (user + system) / 1000 };
+  });
+  const median = (of: 'elapsed' | 'cpu') => runs.map((run) => Math.round(run[of])).sort((a, b) => a - b)[10];
+  const size = `${wordCount(draft)} words against ${Math.round(evidence.join('').length / 1000)} kB`;
+  console.log(`  ${size}: median ${median('elapsed')} ms, ${median('cpu')} ms of CPU`);
+}
+
+function wordCount(text: string): number {
+  return text.match(/\S+/g)?.length ?? 0;
 }

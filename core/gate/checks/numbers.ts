@@ -36,11 +36,11 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
 
   const whole = partOfValue(said) ?? periodIn(said);
   if (whole) return backed(figure, whole);
-  const worked = derivation(said);
-  if (worked) return { span: figure, verdict: 'backed', ...worked };
-
   const rival = closestRival(said, mentionsAbout(said.context, paragraph.scope));
   const isCountedOtherwise = rival !== undefined && contradicts(said, rival);
+  const worked = derivation(said, isCountedOtherwise ? rival : undefined);
+  if (worked) return { span: figure, verdict: 'backed', ...worked };
+
   const isFirm = standing === 'claim' || isCountedOtherwise;
   if (!isFirm && standing === 'manner-of-speaking') return undefined;
   const report = isFirm ? ungrounded : doubtful;

@@ -1,6 +1,6 @@
 import type { CheckEvidence, CheckOptions } from '../check.ts';
 import { Item } from '../evidence/item.ts';
-import { excerpt, wording } from '../text/fold.ts';
+import { excerpt, withoutEscapes, wording } from '../text/fold.ts';
 import { detectLanguage } from '../text/language.ts';
 import type { Block } from '../text/markdown.ts';
 import { type Page, readPage } from '../text/page.ts';
@@ -31,7 +31,7 @@ export interface Subject {
 export function readSubject(source: string, given: readonly CheckEvidence[], options: CheckOptions): Subject {
   const page = readPage(source, options.bodyStart);
   const evidence = given.map((item) => new Item(item));
-  const prose = mask(page.prose, ownTitles(page, options));
+  const prose = withoutEscapes(mask(page.prose, ownTitles(page, options)));
   const notation = options.language ? notationOf(options.language) : guessedNotation(detectLanguage(prose)?.language);
 
   const byLabel = new Map(evidence.map((item) => [item.id, item]));

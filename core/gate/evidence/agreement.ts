@@ -1,9 +1,8 @@
 import type { Amount, Figure } from '../values/figures.ts';
 import type { Bound } from '../vocabulary/qualifiers.ts';
 
-/** How a figure in a draft follows from one in the evidence, from the closest. */
-export const AGREEMENTS = ['exact', 'rounded', 'bounded'] as const;
-export type Agreement = (typeof AGREEMENTS)[number];
+/** How a figure in a draft follows from one in the evidence. */
+export type Agreement = 'exact' | 'rounded' | 'bounded';
 
 /** The furthest that rounding may move a value, without a word such as "about" and with one. */
 const PLAIN_ROUNDING = 0.09;

@@ -1,5 +1,5 @@
 import type { CheckEvidence } from '../check.ts';
-import { excerpt, foldWidth, INVISIBLE, wording } from '../text/fold.ts';
+import { excerpt, foldWidth, INVISIBLE, withoutEscapes, wording } from '../text/fold.ts';
 import { detectLanguage } from '../text/language.ts';
 import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
@@ -15,6 +15,11 @@ export interface Passage extends Span {
   item: Item;
 }
 
+interface Sizes {
+  figures: Map<number, Figure[]>;
+  sorted: number[];
+}
+
 const LEAD_IN = 100;
 const LONGEST_SECRET = 250;
 
@@ -25,7 +30,7 @@ export class Item extends Reading {
   readonly url?: string | null;
   /** With the widths and marks that its author used. */
   readonly original: string;
-  #bySize?: { size: number; figure: Figure }[];
+  #bySize?: Sizes;
   #byStem?: Map<string, number[]>;
   #wording?: string;
 
@@ -45,19 +50,23 @@ export class Item extends Reading {
     return this.#wording;
   }
 
-  /** The figures of exactly this size, as written or in base units, and a few of a similar size. */
-  figuresNear(size: number, beside: number, limit: number): Figure[] {
-    this.#bySize ??= this.values.figures
-      .flatMap((figure) => sizesOf(figure).map((each) => ({ size: each, figure })))
-      .sort((a, b) => a.size - b.size);
-    const first = countBefore(this.#bySize, (entry) => entry.size < size);
-    const last = countBefore(this.#bySize, (entry) => entry.size <= size);
-    const around = [
-      ...this.#bySize.slice(Math.max(0, first - beside), first),
-      ...this.#bySize.slice(last, last + beside),
-    ];
-    const similar = around.filter((entry) => entry.size > size / 2 && entry.size < size * 2);
-    return [...this.#bySize.slice(first, Math.min(last, first + limit)), ...similar].map(({ figure }) => figure);
+  /** The figures of exactly this size, as written or in base units. */
+  figuresOf(size: number): readonly Figure[] {
+    return this.#sizes.figures.get(size) ?? [];
+  }
+
+  /** The few sizes on either side of this one, within a factor of two. */
+  sizesBeside(size: number, count: number): number[] {
+    const { sorted } = this.#sizes;
+    const at = countBefore(sorted, (other) => other < size);
+    return sorted
+      .slice(Math.max(0, at - count), at + count + 1)
+      .filter((other) => other !== size && other > size / 2 && other < size * 2);
+  }
+
+  get #sizes(): Sizes {
+    this.#bySize ??= indexSizes(this.values.figures);
+    return this.#bySize;
   }
 
   /** Where the words with this stem begin. */
@@ -83,8 +92,20 @@ function withoutSyntax(folded: string, text: string): string {
   const [header = '', row = ''] = text.slice(0, 2000).split('\n', 2);
   const columns = (line: string) => line.replace(/"[^"]*"/g, '').split(',').length;
   const isCsv = /\p{L}"?,"?\p{L}/u.test(header) && !header.includes(', ') && columns(header) === columns(row);
-  const plain = folded.replace(/\\[nrt]/g, '  ');
+  const plain = withoutEscapes(folded);
   return isCsv ? plain.replace(/"[^"\n]*"|,/g, (found) => (found === ',' ? '|' : found)) : plain;
+}
+
+function indexSizes(all: readonly Figure[]): Sizes {
+  const figures = new Map<number, Figure[]>();
+  for (const figure of all) {
+    for (const size of sizesOf(figure)) {
+      const same = figures.get(size);
+      if (same) same.push(figure);
+      else figures.set(size, [figure]);
+    }
+  }
+  return { figures, sorted: [...figures.keys()].sort((a, b) => a - b) };
 }
 
 /** `OutdoorSeating` is indexed whole and by its parts. */

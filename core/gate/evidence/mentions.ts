@@ -13,18 +13,26 @@ export interface Mention {
 // These caps keep the cost of a claim the same however long the evidence is.
 const SIZES_BESIDE = 6;
 const SAME_SIZE = 300;
+const NEXT_SIZE = 4;
 const PLACES = 24;
 const REACH = 100;
 
-/** The figures whose value is the same as `figure`'s, or next to it. */
-export function mentionsNear(figure: Figure, scope: readonly Item[]): Mention[] {
+/** The figures whose value is the same as `figure`'s, and then those next to it. */
+export function* mentionsNear(figure: Figure, scope: readonly Item[]): Iterable<Mention> {
   const sizes = sizesOf(figure);
   // A rate of 3.4% may be given as 0.034.
   if (figure.amounts[0]?.unit?.dimension === 'percent') sizes.push(Math.abs(figure.amounts[0].value) / 100);
-  return scope.flatMap((item) => {
-    const figures = new Set(sizes.flatMap((size) => item.figuresNear(size, SIZES_BESIDE, SAME_SIZE)));
-    return Array.from(figures, (each) => ({ item, figure: each }));
-  });
+  const seen = new Set<Figure>();
+  for (const isExact of [true, false]) {
+    for (const item of scope) {
+      for (const size of isExact ? sizes : sizes.flatMap((each) => item.sizesBeside(each, SIZES_BESIDE))) {
+        for (const other of item.figuresOf(size).slice(0, isExact ? SAME_SIZE : NEXT_SIZE)) {
+          if (!seen.has(other)) yield { item, figure: other };
+          seen.add(other);
+        }
+      }
+    }
+  }
 }
 
 /** The figures that stand by the rarest of the words in `context`: those likeliest to be about the same thing. */

@@ -13,6 +13,11 @@ export function foldWidth(text: string): string {
   });
 }
 
+/** JSON's escaped line breaks, which would otherwise join the word after them. Offsets are kept. */
+export function withoutEscapes(text: string): string {
+  return text.replace(/\\[nrt]/g, '  ');
+}
+
 const unaccented = new Map<string, string>();
 
 /** Lower case, without the accents of Latin letters: the form in which vocabulary is written. Offsets are kept. */

@@ -29,125 +29,112 @@ export interface Structure {
   counts: Set<number>;
 }
 
+interface Target {
+  url: string;
+  title?: string | null;
+}
+
 // The transforms only link more bare addresses, and lose their offsets in doing so.
 const GFM = {
   extensions: [gfm()],
   mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
 };
-const HTML_TAG = /<\/?[a-z][^<>]{0,500}>/gi;
+const HTML_TAG = /(<\/?[a-z][^<>]{0,500}>)/i;
+/** Channels escape HTML, so a block of it is a paragraph like any other. */
+const KINDS: Partial<Record<Nodes['type'], Block['kind']>> = {
+  paragraph: 'paragraph',
+  html: 'paragraph',
+  heading: 'heading',
+  tableRow: 'row',
+  code: 'code',
+};
 
 /** Writes what a reader sees of the Markdown that begins at `offset`, and returns its structure. */
 export function transcribeMarkdown(source: string, offset: number, transcript: Transcript): Structure {
-  const structure: Structure = { blocks: [], links: [], literals: [], counts: new Set() };
   const root = fromMarkdown(source.slice(offset), GFM);
   const definitions = definitionsIn(root);
-  visit(root, false);
-  const depths = root.children.flatMap((node) => (node.type === 'heading' ? [node.depth] : []));
-  for (const level of new Set(depths)) structure.counts.add(depths.filter((depth) => depth === level).length);
+  const structure: Structure = { blocks: [], links: [], literals: [], counts: headingCounts(root) };
+  writeBlocks(root, false);
   return structure;
 
-  function visit(node: Nodes, quoted: boolean): void {
-    const origin = {
-      start: offset + (node.position?.start.offset ?? 0),
-      end: offset + (node.position?.end.offset ?? 0),
-    };
-    const start = transcript.length;
-    const children = 'children' in node ? node.children : [];
-    const descend = () => {
-      for (const child of children) visit(child, quoted || node.type === 'blockquote');
-    };
-    const close = (kind: Block['kind']) => {
-      structure.blocks.push({ kind, start, end: transcript.length, origin });
-      transcript.separate(kind === 'row' ? '\n' : '\n\n');
-    };
+  function originOf({ position }: Nodes): Span {
+    return { start: offset + (position?.start.offset ?? 0), end: offset + (position?.end.offset ?? 0) };
+  }
 
-    switch (node.type) {
-      case 'text':
-        transcript.write(node.value, origin);
-        break;
-      case 'inlineCode':
-        structure.literals.push(transcript.write(node.value, origin));
-        break;
-      case 'html':
-        writeHtml(node.value, origin);
-        break;
-      case 'break':
-        transcript.separate('\n');
-        break;
-      case 'code':
-        transcript.write(node.value, origin);
-        close('code');
-        break;
-      case 'link':
-      case 'linkReference':
-      case 'image':
-      case 'imageReference': {
-        const raw = source.slice(origin.start, origin.end);
-        const target = 'url' in node ? node : definitions.get(node.identifier);
-        const image = 'alt' in node;
-        if (!image && !/^[[<]/.test(raw)) {
-          // A bare address is found in the transcript, like one in a title.
-          transcript.write(raw, origin);
-          break;
-        }
-        const cites = /^\[E\d+\]/.exec(raw)?.[0];
-        if (cites) transcript.write(cites, origin);
-        else if (image) transcript.write(node.alt ?? '', origin);
-        else descend();
-        structure.links.push({ ...origin, url: target?.url ?? '', image, label: { start, end: transcript.length } });
-        if (target?.title) writeTooltip(target.title, origin);
-        break;
-      }
-      default:
-        if (node.type === 'list') structure.counts.add(children.length);
-        if (node.type === 'table') structure.counts.add(children.length - 1);
-        if (node.type === 'paragraph' || node.type === 'heading' || node.type === 'tableRow') {
-          descend();
-          close(node.type === 'tableRow' ? 'row' : quoted ? 'quotation' : node.type);
-        } else if (node.type === 'tableCell') {
-          descend();
-          transcript.separate(' | ');
-        } else if (node.type === 'table') {
-          descend();
-          transcript.separate('\n');
-        } else if (holdsBlocks(node)) {
-          for (const child of node.children) visit(asBlock(child), quoted || node.type === 'blockquote');
-        } else descend();
+  function writeBlocks(node: Nodes, quoted: boolean): void {
+    const kind = KINDS[node.type];
+    if (kind) {
+      const start = transcript.length;
+      writeInline(node);
+      structure.blocks.push({
+        kind: quoted && kind === 'paragraph' ? 'quotation' : kind,
+        start,
+        end: transcript.length,
+        origin: originOf(node),
+      });
+      transcript.separate(kind === 'row' ? '\n' : '\n\n');
+      return;
     }
+    const children = childrenOf(node);
+    if (node.type === 'list') structure.counts.add(children.length);
+    for (const child of children) writeBlocks(child, quoted || node.type === 'blockquote');
+    if (node.type === 'table') {
+      structure.counts.add(children.length - 1);
+      transcript.separate('\n');
+    }
+  }
+
+  function writeInline(node: Nodes): void {
+    if (node.type === 'text' || node.type === 'code') transcript.write(node.value, originOf(node));
+    else if (node.type === 'inlineCode') structure.literals.push(transcript.write(node.value, originOf(node)));
+    else if (node.type === 'html') writeHtml(node.value, originOf(node));
+    else if (node.type === 'break') transcript.separate('\n');
+    else if (node.type === 'link' || node.type === 'image') writeLink(node, node);
+    else if (node.type === 'linkReference' || node.type === 'imageReference')
+      writeLink(node, definitions.get(node.identifier));
+    else for (const child of childrenOf(node)) writeInline(child);
+    if (node.type === 'tableCell') transcript.separate(' | ');
+  }
+
+  function writeLink(node: Nodes, target: Target | undefined): void {
+    const origin = originOf(node);
+    const raw = source.slice(origin.start, origin.end);
+    const start = transcript.length;
+    const image = 'alt' in node;
+    // A bare address is found in the transcript, like one in a title. A citation stays one when it is linked.
+    const isBare = !image && !/^[[<]/.test(raw);
+    const verbatim = isBare ? raw : /^\[E\d+\]/.exec(raw)?.[0];
+    if (verbatim || image) transcript.write(image ? (node.alt ?? '') : (verbatim ?? ''), origin);
+    else for (const child of childrenOf(node)) writeInline(child);
+    if (isBare) return;
+
+    structure.links.push({ ...origin, url: target?.url ?? '', image, label: { start, end: transcript.length } });
+    if (!target?.title) return;
+    transcript.separate(' (');
+    transcript.write(target.title, { ...origin, start: origin.start + Math.max(raw.lastIndexOf(target.title), 0) });
+    transcript.separate(')');
   }
 
   function writeHtml(html: string, origin: Span): void {
-    let at = 0;
-    const upTo = (end: number) => transcript.write(html.slice(at, end), { ...origin, start: origin.start + at });
-    for (const tag of html.matchAll(HTML_TAG)) {
-      upTo(tag.index);
-      at = tag.index;
-      structure.literals.push(upTo(at + tag[0].length));
-      at += tag[0].length;
+    let { start } = origin;
+    for (const [index, piece] of html.split(HTML_TAG).entries()) {
+      const span = transcript.write(piece, { start, end: origin.end });
+      if (index % 2 === 1) structure.literals.push(span);
+      if (span.end > span.start) start = transcript.locate(span).end;
     }
-    upTo(html.length);
-  }
-
-  function writeTooltip(title: string, origin: Span): void {
-    const at = source.slice(origin.start, origin.end).lastIndexOf(title);
-    transcript.separate(' (');
-    transcript.write(title, { ...origin, start: origin.start + Math.max(at, 0) });
-    transcript.separate(')');
   }
 }
 
-function holdsBlocks(node: Nodes) {
-  return (
-    node.type === 'root' || node.type === 'blockquote' || node.type === 'listItem' || node.type === 'footnoteDefinition'
-  );
+function childrenOf(node: Nodes): Nodes[] {
+  return 'children' in node ? node.children : [];
 }
 
-/** Channels escape HTML, so a block of it is a paragraph like any other. */
-function asBlock(node: Nodes): Nodes {
-  return node.type === 'html' ? { type: 'paragraph', children: [node], position: node.position } : node;
+function headingCounts(root: Nodes): Set<number> {
+  const depths = childrenOf(root).flatMap((node) => (node.type === 'heading' ? [node.depth] : []));
+  return new Set(Array.from(new Set(depths), (level) => depths.filter((depth) => depth === level).length));
 }
 
-function definitionsIn(root: Nodes): Map<string, { url: string; title?: string | null }> {
+function definitionsIn(root: Nodes): Map<string, Target> {
   const all = (node: Nodes): Nodes[] => ('children' in node ? node.children.flatMap(all) : [node]);
   const definitions = all(root).filter((node) => node.type === 'definition');
   return new Map(definitions.reverse().map((node) => [node.identifier, node]));

@@ -24,6 +24,11 @@ export function alike(a: string, b: string): boolean {
   return (SAME.get(a) ?? a) === (SAME.get(b) ?? b);
 }
 
+/** Whether its synonyms are known, so that any other word names something else. */
+export function hasSynonyms(stem: string): boolean {
+  return SAME.has(stem);
+}
+
 export function isFunctionWord(word: string, language: string | undefined): boolean {
   return (GRAMMAR.get(language ?? '') ?? ANY_GRAMMAR).has(word);
 }

@@ -1,12 +1,11 @@
-import { inOrder, mask, matchAt, type Span, spanOf } from '../text/span.ts';
-import { FRACTIONS, MULTIPLES } from '../vocabulary/number-words.ts';
-import { anyOf } from '../vocabulary/table.ts';
-import { PERCENT, TIMES, type Unit } from '../vocabulary/units.ts';
+import { inOrder, mask, matchAt, type Span } from '../text/span.ts';
+import type { Unit } from '../vocabulary/units.ts';
 import { type Magnitude, scaled } from './digits.ts';
-import { readKanji } from './kanji.ts';
 import { readMeasure } from './measure.ts';
 import type { Notation } from './notation.ts';
 import { type Numeral, readNumerals } from './numerals.ts';
+import { readPhrases } from './phrases.ts';
+import { couldBeYear } from './years.ts';
 
 export interface Amount extends Magnitude {
   unit?: Unit;
@@ -25,9 +24,6 @@ export interface Figure extends Span {
   otherEnd?: number;
 }
 
-const PHRASE = new RegExp(`(?<![a-z])${anyOf([...FRACTIONS.keys(), ...MULTIPLES.keys()])}`, 'g');
-const JAPANESE_FRACTION = /([\d一二三四五六七八九十百]{1,3})分の([\d一二三四五六七八九十]{1,2})/g;
-const SIMPLE_FRACTION = /(?<![\d/]|\d[ -]|\d and )([1-7])\/([2348])(?![\d/])|(?<!\d ?)[¼½¾⅓⅔]/g;
 const RANGE = / ?(?:[-–—~]|to|and|or|a|al|e|y|ou|o|ate|hasta|から)(?: el)? ?/y;
 
 /** Every figure in `text`, in order. `lower` is the same text in folded case, without its dates and times. */
@@ -44,31 +40,6 @@ export function readFigures(text: string, lower: string, notation: Notation): Fi
     figures.push(figure);
   }
   return phrases.length > 0 ? inOrder([...figures, ...phrases]) : figures;
-}
-
-function readPhrases(text: string): Figure[] {
-  const phrase = (span: Span, ...amounts: Amount[]): Figure => ({ ...span, amounts, form: 'phrase', scale: 1 });
-  const share = (span: Span, value: number) =>
-    phrase(span, { value: 100 * value, step: 5, unit: PERCENT }, { value, step: 0.01 });
-  const worded = Array.from(text.matchAll(PHRASE)).flatMap((match) => {
-    const { start, end } = spanOf(match);
-    const fraction = FRACTIONS.get(match[0]);
-    if (fraction)
-      return /(?:first|second|other|latter|and a) $/.test(text.slice(Math.max(0, start - 7), start))
-        ? []
-        : [share({ start, end }, fraction)];
-    const value = MULTIPLES.get(match[0]) ?? 1;
-    const change = { value: 100 * Math.abs(value - 1), step: 10, unit: PERCENT };
-    return /[a-z]/.test(text.charAt(end)) ? [] : [phrase({ start, end }, { value, step: 0.2, unit: TIMES }, change)];
-  });
-  const japanese = Array.from(text.includes('分の') ? text.matchAll(JAPANESE_FRACTION) : [], (match) =>
-    share(spanOf(match), readKanji(match[2] ?? '').value / readKanji(match[1] ?? '').value),
-  );
-  const simple = Array.from(text.matchAll(SIMPLE_FRACTION)).flatMap((match) => {
-    const [above = 0, below = 0] = match[0].normalize('NFKC').split(/[/⁄]/).map(Number);
-    return above < below ? [share(spanOf(match), above / below)] : [];
-  });
-  return [...worded, ...japanese, ...simple];
 }
 
 /** "1 hour 30 minutes" and 1歳6か月 are one length of time. The first part takes in the second. */
@@ -97,7 +68,7 @@ function shareRange(text: string, low: Figure, high: Figure): void {
     low.amounts = /[a-zか]/.test(link) ? [...inScale, ...low.amounts] : inScale;
   }
   const [bare, other] = from.unit ? [high, low] : [low, high];
-  const isYear = Number.isInteger(from.value) && from.value >= 1900 && from.value <= 2100 && from.value > to.value;
+  const isYear = couldBeYear(from.value) && from.value > to.value;
   if (bare.amounts[0]?.unit || isYear) return;
   const units = new Set(other.amounts.map(({ unit }) => unit));
   const shared = bare.amounts.flatMap((amount) => Array.from(units, (unit) => ({ ...amount, unit })));

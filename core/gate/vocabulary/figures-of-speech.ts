@@ -29,6 +29,7 @@ export const LOOSELY_SAID = at(
 /** "One" is a number, not an article or a pronoun, where it is the answer: "the total was one". */
 export const STATED_ONE = at(
   /(?<=^|\n|[:=はが] ?|\b(?:is|was|were|are|to|of|at|e|foi|era|sao|foram|de|es|fue|son) )(?:one|uma?|un[oa]?|一)(?=$|[\n.,;。]| {2}|です|だ|でし| (?:in|n[oa]|em|en) )/,
+  /一[件社台冊]/,
 );
 
 /** Set phrases whose digits state no quantity. */

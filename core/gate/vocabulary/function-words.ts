@@ -42,12 +42,12 @@ export const NEIGHBOURS = {
 /** Words that a writer swaps for one another without changing what is counted. */
 export const SYNONYMS = [
   `people person individuals users customers clients subscribers members participants respondents attendees residents
-   citizens visitors readers employees staff workers developers engineers others men women victims
+   citizens visitors readers employees staff workers developers programmers devs engineers professionals students accounts signups fans followers others men women victims
    pessoas individuos homens mulheres hombres mujeres usuarios clientes membros participantes funcionarios desenvolvedores personas miembros empleados`,
   'companies firms businesses organizations organisations empresas companhias companias',
-  'bugs issues defects problems errors faults flaws falhas erros problemas errores fallos',
-  'servers machines hosts nodes instances servidores maquinas',
-  'views pageviews visits visualizacoes visitas',
+  'bugs issues tickets fixes vulnerabilities defects problems errors faults flaws falhas erros problemas errores fallos',
+  'servers machines computers vms hosts nodes instances servidores maquinas',
+  'views reads impressions pageviews visits visualizacoes visitas',
   'reactions likes curtidas reacoes reacciones',
   'posts articles entries stories artigos articulos',
   'countries nations paises',

@@ -65,3 +65,9 @@ export const OWN_ITEMS = set(`
   maneras cosas consejos pasos razones lecciones puntos claves ejemplos opciones novedades cambios
   つ 選 点 種類 段階 ステップ 項目 個の理由 個の方法 個のポイント 個のコツ
 `);
+
+/** One figure may be a part of another. */
+export const SHARES = /\b(?:of|out|rate|share|ratio|d[aeo]s?|del|taxa|tasa)\b|[率割占]|うち/;
+
+/** All that stands between a value and what it became. */
+export const FROM_TO = /^\D{0,24}(?:\b(?:to|para|a)\b|から|→|->)\D{0,12}$/;

@@ -113,6 +113,7 @@ describe('a real value on the wrong thing', () => {
   holds(`
     en | The firm has 12 engineers and 40 customers. | The firm has 40 engineers. | 40
     en | The firm has 12 engineers and 40 customers. | The firm serves 40 clients.
+    en | It ships with 14 locales. | It supports 14 languages.
     en | The firm has 500 users. | The firm has 500 servers. | 500
     en | Revenue grew 12% and costs grew 5%. | Revenue grew 5%. | 5%
     en | Revenue grew 12% and costs grew 5%. | Costs grew 5%, while revenue grew 12%.
@@ -147,6 +148,8 @@ describe('a figure worked out from two others', () => {
     en | It ran from 2011 to 2020. | It ran for nine years.
     en | It ran from 2011 to 2020. | It ran for 12 years. | 12 years
     en | It is open Monday to Saturday. | It is open six days a week.
+    en | It has 100 users and 60 admins. | Users fell 40% [E1]. | 40%
+    en | It took 100 ms, then 80 ms. The cache is 10% faster. | The cache is 25% faster [E1]. | 25%
     en | Of 400 tests, 100 failed. | 25% of the tests failed.
     en | Churn went from 8% to 5%. | Churn fell 3 percentage points.
     en | It has 30 Go services and 12 Rust services. | It has 42 services in total.

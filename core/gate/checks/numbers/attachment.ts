@@ -1,6 +1,6 @@
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
 import { spansIn } from '../../text/span.ts';
-import { alike } from '../../text/words.ts';
+import { alike, hasSynonyms } from '../../text/words.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import { isYear } from '../../values/years.ts';
 import { says } from '../outcome.ts';
@@ -118,7 +118,7 @@ function isRenamed(said: Said, known: Context): boolean {
     return false;
   const isShared =
     context.counted.some((stem) => known.topic.has(stem)) || known.counted.some((stem) => context.topic.has(stem));
-  return likeness(said, known) === UNLIKE && !isShared;
+  return likeness(said, known) === UNLIKE && !isShared && [...context.counted, ...known.counted].some(hasSynonyms);
 }
 
 function isSameKind({ figure: said }: Said, { item, figure }: Mention): boolean {

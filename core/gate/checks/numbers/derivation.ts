@@ -1,7 +1,8 @@
 import { agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Mention } from '../../evidence/mentions.ts';
+import { alike, hasSynonyms } from '../../text/words.ts';
 import type { Amount } from '../../values/figures.ts';
-import { ADDING, COMPARING, DIRECTIONS, type Direction } from '../../vocabulary/qualifiers.ts';
+import { ADDING, COMPARING, DIRECTIONS, type Direction, FROM_TO, SHARES } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
 import { PERCENT, TIMES, type Unit } from '../../vocabulary/units.ts';
 import { operandsFor } from './operands.ts';
@@ -19,11 +20,12 @@ const POINTS: Unit = { dimension: 'points', factor: 1 };
 const cue = (words: Iterable<string>) => new RegExp(`(?<![a-z])${anyOf(words)}(?![a-z])`);
 const COMPARES = cue([...COMPARING, ...DIRECTIONS.keys()]);
 const ADDS = cue(ADDING);
-const SHARES = /\b(?:of|out|rate|share|ratio|d[aeo]s?|del|taxa|tasa)\b|[率割占]|うち/;
-const FROM_TO = /^[^\d]{0,24}(?:\b(?:to|para|a)\b|から|→|->)[^\d]{0,12}$/;
 
-/** Recomputes a difference, sum, ratio or percentage from two figures of the evidence. */
-export function derivation(said: Said): { evidence: string; quote: string } | undefined {
+/**
+ * Recomputes a difference, sum, ratio or percentage from two figures of the evidence. Where the evidence has `stated`
+ * a proportion for the same thing, no other can be worked out past it.
+ */
+export function derivation(said: Said, stated: Mention | undefined): { evidence: string; quote: string } | undefined {
   const { subject, figure, context } = said;
   const sentence = subject.draft.lower.slice(context.sentence.start, context.sentence.end);
   const cues = { compares: COMPARES.test(sentence), adds: ADDS.test(sentence), shares: SHARES.test(sentence) };
@@ -33,6 +35,8 @@ export function derivation(said: Said): { evidence: string; quote: string } | un
 
   const bound = context.bound ?? (figure.form === 'phrase' ? 'about' : undefined);
   for (const [a, b] of operandsFor(said)) {
+    if (isProportion && stated && a.figure !== stated.figure && b.figure !== stated.figure) continue;
+    if (context.direction && countDifferentThings(a, b)) continue;
     const moved = movement(a, b);
     for (const { value, unit, working, direction } of resultsOf(a, b, cues)) {
       if (direction && [context.direction, moved].some((way) => way && way !== direction)) continue;
@@ -46,6 +50,18 @@ export function derivation(said: Said): { evidence: string; quote: string } | un
     }
   }
   return undefined;
+}
+
+/** Nothing rose or fell between "100 users" and "60 admins". */
+function countDifferentThings(...operands: Mention[]): boolean {
+  const [first = [], second = []] = operands.map(({ item, figure }) =>
+    figure.amounts[0]?.unit ? [] : item.contextOf(figure).counted,
+  );
+  return (
+    [first, second].every((stems) => stems.length > 0) &&
+    [...first, ...second].some(hasSynonyms) &&
+    !first.some((stem) => second.some((other) => alike(stem, other)))
+  );
 }
 
 /** Which way the value went, where the evidence says "from a to b". */

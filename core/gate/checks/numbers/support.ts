@@ -1,4 +1,4 @@
-import { AGREEMENTS, type Agreement, agreement, inUnitOf } from '../../evidence/agreement.ts';
+import { type Agreement, agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Item, Passage } from '../../evidence/item.ts';
 import { type Mention, mentionsNear } from '../../evidence/mentions.ts';
 import { affinity, type Context } from '../../values/context.ts';
@@ -34,20 +34,21 @@ interface Support {
 export const MOST_MATCHES = 12;
 
 export function supportFor(said: Said, scope: readonly Item[]): Support {
-  const near = mentionsNear(said.figure, scope);
-  const agreeing = near
-    .flatMap((mention) => {
-      const how = agreementWith(said, mention);
-      return how ? [{ ...mention, agreement: how }] : [];
-    })
-    .sort((a, b) => AGREEMENTS.indexOf(a.agreement) - AGREEMENTS.indexOf(b.agreement));
-
-  const support: Support = { matches: [], nearest: nearestOf(said, near) };
-  for (const mention of agreeing) {
-    const objection = objectionTo(said, mention);
+  const support: Support = { matches: [] };
+  for (const mention of mentionsNear(said.figure, scope)) {
+    const how = agreementWith(said, mention);
+    if (!how) {
+      if (gapTo(said, mention) < gapTo(said, support.nearest)) support.nearest = mention;
+      continue;
+    }
+    const match = {
+      ...mention,
+      agreement: how,
+      affinity: affinity(said.context, mention.item.contextOf(mention.figure)),
+    };
+    const objection = objectionTo(said, match);
     if (objection) support.objection ??= `${objection}. ${says(passageOf(mention))}`;
-    else support.matches.push({ ...mention, affinity: affinity(said.context, mention.item.contextOf(mention.figure)) });
-    if (support.matches.length === MOST_MATCHES) break;
+    else if (support.matches.push(match) === MOST_MATCHES) break;
   }
   support.matches.sort((a, b) => b.affinity - a.affinity);
   return support;
@@ -76,14 +77,8 @@ function asPercent({ value, step }: Amount): Amount {
   return { value: value * 100, step: step * 100 };
 }
 
-function nearestOf({ figure }: Said, mentions: Mention[]): Mention | undefined {
-  const [said] = figure.amounts;
-  let nearest: { mention: Mention; gap: number } | undefined;
-  for (const mention of mentions) {
-    const [known] = mention.figure.amounts;
-    if (!said || !known || said.unit?.dimension !== known.unit?.dimension) continue;
-    const gap = Math.abs((inUnitOf(said, known) ?? 0) - said.value);
-    if (!nearest || gap < nearest.gap) nearest = { mention, gap };
-  }
-  return nearest?.mention;
+function gapTo({ figure }: Said, mention: Mention | undefined): number {
+  const [said, known] = [figure.amounts[0], mention?.figure.amounts[0]];
+  if (!said || !known || said.unit?.dimension !== known.unit?.dimension) return Number.POSITIVE_INFINITY;
+  return Math.abs((inUnitOf(said, known) ?? 0) - said.value);
 }

@@ -1,0 +1,41 @@
+import { type Span, spanOf } from '../text/span.ts';
+import { FRACTIONS, MULTIPLES } from '../vocabulary/number-words.ts';
+import { anyOf } from '../vocabulary/table.ts';
+import { PERCENT, TIMES } from '../vocabulary/units.ts';
+import type { Figure } from './figures.ts';
+import { readKanji } from './kanji.ts';
+
+const WORDED = new RegExp(`(?<![a-z])(?:(${anyOf(FRACTIONS.keys())})|(${anyOf(MULTIPLES.keys())})(?![a-z]))`, 'g');
+/** "The first half of" and "an hour and a half of" are no share of anything. */
+const BEFORE_A_PERIOD = /(?:first|second|other|latter|and a) $/;
+const JAPANESE_FRACTION = /([\d一二三四五六七八九十百]{1,3})分の([\d一二三四五六七八九十]{1,2})/g;
+const SIMPLE_FRACTION = /(?<![\d/]|\d[ -]|\d and )[1-7]\/[2348](?![\d/])|(?<!\d ?)[¼½¾⅓⅔]/g;
+
+/** The fractions and multiples in `text`, which is in folded case: "two-thirds", ¾, 3分の1, "doubled". */
+export function readPhrases(text: string): Figure[] {
+  const phrases: Figure[] = [];
+  for (const match of text.matchAll(WORDED)) {
+    const { 1: fraction = '', 2: multiple, index } = match;
+    if (multiple) phrases.push(times(spanOf(match), MULTIPLES.get(multiple) ?? 1));
+    else if (!BEFORE_A_PERIOD.test(text.slice(Math.max(0, index - 7), index)))
+      phrases.push(share(spanOf(match), FRACTIONS.get(fraction) ?? 1));
+  }
+  for (const match of text.includes('分の') ? text.matchAll(JAPANESE_FRACTION) : [])
+    phrases.push(share(spanOf(match), readKanji(match[2] ?? '').value / readKanji(match[1] ?? '').value));
+  for (const match of text.matchAll(SIMPLE_FRACTION)) {
+    const [above = 0, below = 0] = match[0].normalize('NFKC').split(/[/⁄]/).map(Number);
+    if (above < below) phrases.push(share(spanOf(match), above / below));
+  }
+  return phrases;
+}
+
+function share(span: Span, value: number): Figure {
+  const percent = { value: 100 * value, step: 5, unit: PERCENT };
+  return { ...span, amounts: [percent, { value, step: 0.01 }], form: 'phrase', scale: 1 };
+}
+
+/** What doubled also rose by 100%. */
+function times(span: Span, value: number): Figure {
+  const change = { value: 100 * Math.abs(value - 1), step: 10, unit: PERCENT };
+  return { ...span, amounts: [{ value, step: 0.2, unit: TIMES }, change], form: 'phrase', scale: 1 };
+}
