@@ -40,7 +40,7 @@ export function roomFor(state: DomainState, domain: Domain, now: number): number
 export function releases(state: DomainState, domain: Domain, now: number): DomainEntry[] {
   let room = roomFor(state, domain, now);
   return proposalsIn(state, 'held').flatMap((held): DomainEntry[] => {
-    if (isMuted(state, held)) return [{ type: 'proposal.overtaken', proposal: held.id, why: 'its theme was muted' }];
+    if (isMuted(state, held)) return [{ type: 'proposal.overtaken', proposal: held.id, why: 'Its theme was muted.' }];
     return room-- > 0 ? [{ type: 'proposal.released', proposal: held.id, week: weekOf(domain, now) }] : [];
   });
 }

@@ -41,7 +41,8 @@ function folderOf(domain: string): string {
 }
 
 function asMarkdown({ name, timezone }: Domain, proposal: Proposal, content: Content): string {
-  const { theme, observation, rationale, expected, diff } = content;
+  const { theme, observation, rationale, expected } = content;
+  const diff = content.change.diff.trimEnd();
   const fence = '`'.repeat(Math.max(2, ...(diff.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return `${[
     `# ${fileName(proposal)}: ${asText(theme)}`,

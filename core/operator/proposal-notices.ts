@@ -13,8 +13,9 @@ type Wording = Omit<Notice, 'key' | 'domain'>;
 
 /** Well within the time for which the outbox remembers a key. */
 const NEWS_FOR = 30 * DAY;
-/** The diff is always whole, since it is what gets approved. The rest is in the proposal's file. */
+/** The changed lines are always whole, since they are what gets approved. The rest is in the proposal's file. */
 const LONGEST_TEXT = 300;
+const LONGEST_CONTEXT = 80;
 
 /** A proposal to decide on, a mute, a result, and an order that was not carried out in full: each is told once. */
 export function proposalAnnouncements(workspace: Workspace, domain: Domain, state: DomainState): Announcement[] {
@@ -52,12 +53,23 @@ async function decision(workspace: Workspace, { name }: Domain, proposal: Propos
   return {
     level: 'decision',
     title: `change the strategy? "${theme}"`,
-    body: [clipped(content.proposal, LONGEST_TEXT), content.diff, reasons.join('\n'), next].join('\n\n'),
+    body: [clipped(content.proposal, LONGEST_TEXT), shortDiff(content.change.diff), reasons.join('\n'), next].join(
+      '\n\n',
+    ),
     buttons: [
       { action: 'approve', id },
       { action: 'reject', id },
     ],
   };
+}
+
+/** For a phone: without the file names and line numbers, and with only the start of each unchanged line. */
+function shortDiff(diff: string): string {
+  const [, , , ...lines] = diff.split('\n');
+  return lines
+    .filter((line) => line.trim() !== '' && !line.startsWith('\\'))
+    .map((line) => (line.startsWith('@@') ? '…' : line.startsWith(' ') ? ` ${clipped(line, LONGEST_CONTEXT)}` : line))
+    .join('\n');
 }
 
 function outcome({ id, theme }: Proposal, { verdict, text }: NonNullable<Proposal['result']>): Wording {
@@ -72,7 +84,7 @@ function outcome({ id, theme }: Proposal, { verdict, text }: NonNullable<Proposa
 
 function tooLate({ file }: Domain, { theme, state }: Proposal, why: string): Wording {
   const title = `"${theme}" was not ${state === 'stale' ? 'applied' : 'reverted'}`;
-  return { level: 'info', title, body: `${file} was left as it is: ${why}.` };
+  return { level: 'info', title, body: `${why} ${file} was left as it is.` };
 }
 
 function gitTrouble({ file }: Domain, { theme, state, uncommitted, unpushed }: Proposal): Wording {

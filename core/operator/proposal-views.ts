@@ -67,7 +67,7 @@ async function namesOf(workspace: Workspace, name: string | undefined): Promise<
 }
 
 async function viewOf(workspace: Workspace, domain: string, it: Proposal): Promise<ProposalView> {
-  const { observation, proposal, rationale, expected, diff } = await contentOf(workspace.store.artifacts(domain), it);
+  const { observation, proposal, rationale, expected, change } = await contentOf(workspace.store.artifacts(domain), it);
   return {
     id: it.id,
     domain,
@@ -80,7 +80,7 @@ async function viewOf(workspace: Workspace, domain: string, it: Proposal): Promi
     proposal,
     rationale,
     expected,
-    diff,
+    diff: change.diff.trimEnd(),
     filed_at: iso(it.filedAt),
     changed_at: iso(it.changedAt),
     applied_at: it.appliedAt === undefined ? undefined : iso(it.appliedAt),

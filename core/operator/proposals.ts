@@ -1,7 +1,9 @@
 import { releases } from '../evolver/caps.ts';
 import { writeProposalFiles } from '../evolver/files.ts';
 import { mutesAfter } from '../evolver/mutes.ts';
+import { carryOutOrders } from '../evolver/orders.ts';
 import { reviewChanges, reviewTime } from '../evolver/review.ts';
+import { retireStale } from '../evolver/stale.ts';
 import { localDay } from '../io/calendar.ts';
 import { Refusal, UsageError } from '../io/failure.ts';
 import type { DomainEntry, DomainState } from '../store/records/domain.ts';
@@ -26,6 +28,8 @@ export interface ProposalDecision {
 export async function tendProposals(workspace: Workspace, domain: Domain): Promise<void> {
   const journal = domainJournal(workspace, domain.name);
   if (Object.keys((await journal.read()).proposals).length === 0) return;
+  await carryOutOrders(workspace, domain.name);
+  await retireStale(workspace, domain.name);
   await journal.transact((state) => releases(state, domain, workspace.clock.now()));
   await reviewChanges(workspace, domain);
   await tell(workspace, domain);
@@ -61,7 +65,7 @@ export async function revertProposal(workspace: Workspace, id: string, { by }: D
     return [{ type: 'proposal.ordered', proposal: id, by, to: 'revert' }];
   });
   const { overtaken } = (await findProposal(workspace, id)).found;
-  if (overtaken) throw new Refusal(`${decision.proposal} was not reverted: ${overtaken.why}. Undo it by hand.`);
+  if (overtaken) throw new Refusal(`${decision.proposal} was not reverted. ${overtaken.why} Undo it by hand.`);
   return decision;
 }
 
@@ -100,7 +104,7 @@ function describe({ settings }: Workspace, domain: Domain, proposal: Proposal): 
   const it = `${id} ("${theme}")`;
   if (order)
     return `Recorded. ${it} will be ${order.to === 'apply' ? 'applied' : 'reverted'} ${settings.evolver_host ? `on ${settings.evolver_host}` : 'shortly'}.`;
-  if (state === 'stale') return `${it} is stale: ${overtaken?.why}. ${domain.file} was left as it is.`;
+  if (state === 'stale') return `${it} is stale. ${overtaken?.why} ${domain.file} was left as it is.`;
   return [
     `${it} is ${state}.`,
     uncommitted && `It is not committed: ${uncommitted}`,

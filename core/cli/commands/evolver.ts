@@ -1,3 +1,145 @@
-import type { Command } from '../command.ts';
+import { z } from 'zod';
+import { command } from '../command.ts';
+import { decided } from './deciding.ts';
 
-export const evolverCommands: Command[] = [];
+const domain = z.string();
+
+const evolve = command({
+  usage: 'evolve <domain>',
+  summary: 'have the Evolver propose edits to the strategy now, unless it is muted or capped',
+  example: 'evolve blog',
+  input: z.object({ domain }),
+  async run({ domain }, session) {
+    const [{ evolveNow }, { describeEvolved }] = await Promise.all([
+      import('../../operator/evolving.ts'),
+      import('../evolver-text.ts'),
+    ]);
+    const evolved = await evolveNow(await session.act(), domain);
+    const { muted, proposals, failure } = evolved;
+    return {
+      json: { muted, proposals: proposals.map(({ id, theme, state }) => ({ id, theme, state })), failure },
+      text: describeEvolved(evolved),
+      code: failure ? 1 : 0,
+    };
+  },
+});
+
+const proposals = command({
+  usage: 'proposals [domain]',
+  summary: "list the Evolver's proposals and mutes, with the diffs that wait for you",
+  example: 'proposals blog',
+  input: z.object({ domain: domain.optional() }),
+  async run({ domain }, session) {
+    const [{ tendProposals }, { listProposals, listMutes }, { domainNames }, { classify }, { describeProposals }] =
+      await Promise.all([
+        import('../../operator/proposals.ts'),
+        import('../../operator/proposal-views.ts'),
+        import('../../workspace/domain.ts'),
+        import('../../io/failure.ts'),
+        import('../evolver-text.ts'),
+      ]);
+    const workspace = await session.act();
+    const known = await domainNames(workspace);
+    // A broken strategy is a reason to look at what was proposed, not a reason to hide it.
+    for (const name of known.filter((it) => it === (domain ?? it)))
+      await session
+        .domain(name)
+        .then((loaded) => tendProposals(workspace, loaded))
+        .catch((error: unknown) => session.log({ level: 'warn', msg: classify(error).message, domain: name }));
+    const json = { proposals: await listProposals(workspace, domain), mutes: await listMutes(workspace, domain) };
+    return { json, text: describeProposals(json.proposals, json.mutes) };
+  },
+});
+
+const revert = command({
+  usage: 'revert <id>',
+  summary: 'undo an applied proposal',
+  example: 'revert e-7k2m9x4q',
+  input: z.object({ id: z.string() }),
+  async run({ id }, session) {
+    const { revertProposal } = await import('../../operator/proposals.ts');
+    return decided(session, await revertProposal(await session.act(), id, session.decider));
+  },
+});
+
+const unmute = command({
+  usage: 'unmute <domain> [theme]',
+  summary: "lift the mute on a domain's Evolver, or on one theme",
+  example: 'unmute blog "shorter titles"',
+  input: z.object({ domain, theme: z.string().optional() }),
+  async run({ domain, theme }, session) {
+    const [{ unmute }, { listMutes }, { describeMute }] = await Promise.all([
+      import('../../operator/proposals.ts'),
+      import('../../operator/proposal-views.ts'),
+      import('../evolver-text.ts'),
+    ]);
+    const workspace = await session.act();
+    const lifted = await unmute(workspace, domain, theme, session.decider);
+    const mutes = await listMutes(workspace, domain);
+    const subject = theme === undefined ? 'The Evolver' : `The theme "${theme}"`;
+    const text = [`${subject} ${lifted ? 'is no longer' : 'was not'} muted.`, ...mutes.map(describeMute)].join('\n');
+    return { json: { domain, lifted, mutes }, text };
+  },
+});
+
+const replay = command({
+  usage: 'replay <domain>',
+  summary: 'run past cycles again on their stored evidence, publishing nothing, and show old beside new',
+  example: 'replay blog --last 5 --model opus',
+  options: {
+    '--last <n>': 'how many cycles (default: 3)',
+    '--model <model>': 'the model for every role',
+    '--strategy <file>': 'a strategy to try, whole or as its prose alone',
+    '--proposal <id>': 'the strategy as it would be with this proposal',
+  },
+  input: z
+    .object({
+      domain,
+      last: z.coerce.number<string>('expected a number of cycles').int().positive().default(3),
+      model: z.string().optional(),
+      strategy: z.string().optional(),
+      proposal: z.string().optional(),
+    })
+    .refine(({ strategy, proposal }) => !(strategy && proposal), 'Give --strategy or --proposal, not both.'),
+  async run({ domain, last, strategy: file, ...changes }, session) {
+    const [{ replay }, { onTrial }, { readInput }, { describeReplays }] = await Promise.all([
+      import('../../operator/replay.ts'),
+      import('../../operator/trial.ts'),
+      import('../input.ts'),
+      import('../evolver-text.ts'),
+    ]);
+    const workspace = await session.act();
+    const strategy = file === undefined ? undefined : await readInput(file);
+    const trial = await onTrial(workspace, await session.domain(domain), { ...changes, strategy });
+    const replays = await replay(workspace, trial, last);
+    return { json: { replays }, text: describeReplays(replays), code: replays.some((it) => it.new.failure) ? 1 : 0 };
+  },
+});
+
+const backlog = command({
+  usage: 'backlog <domain>',
+  summary: 'list the topics that wait to be written, add one of your own, or drop one',
+  example: 'backlog blog --add "Why we left Redis" --angle "For teams with one small queue"',
+  options: {
+    '--add <topic>': 'add a topic; your words count as evidence',
+    '--angle <text>': 'with --add: who it is for, and the point to make',
+    '--drop <id>': 'drop an open item',
+  },
+  input: z
+    .object({ domain, add: z.string().optional(), angle: z.string().optional(), drop: z.string().optional() })
+    .refine(({ add, angle }) => angle === undefined || add !== undefined, '--angle goes with --add.'),
+  async run({ domain, add, angle = '', drop }, session) {
+    const [{ addOwnTopic, dropFromBacklog, listBacklog }, { describeBacklog }] = await Promise.all([
+      import('../../operator/backlog.ts'),
+      import('../evolver-text.ts'),
+    ]);
+    const workspace = await session.view();
+    const { by } = session.decider;
+    if (drop !== undefined) await dropFromBacklog(workspace, domain, drop, by);
+    const added = add === undefined ? undefined : await addOwnTopic(workspace, domain, { topic: add, angle }, by);
+    const items = await listBacklog(workspace, domain);
+    return { json: { added, items }, text: describeBacklog(items) };
+  },
+});
+
+export const evolverCommands = [evolve, proposals, revert, unmute, replay, backlog];

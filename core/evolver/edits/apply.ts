@@ -29,31 +29,6 @@ export function isApplied(text: string, change: Change): boolean {
   });
 }
 
-/** Whether two changes touch a line in common, or add at one place, or one edits what the other added. */
-export function sameLines(a: Change, b: Change): boolean {
-  return meet(a, b) || meet(inverse(a), b) || meet(a, inverse(b));
-}
-
-function meet(a: Patch, b: Patch): boolean {
-  const places = traceLines(a.base, b.base);
-  const [ours, theirs] = [footprint(a), footprint(b)];
-  const shared = (kind: 'lines' | 'gaps') =>
-    ours[kind].some((index) => theirs[kind].includes(places.get(index) ?? Number.NaN));
-  return shared('lines') || shared('gaps');
-}
-
-/** A gap between lines is known by the text above it. */
-function footprint({ base, hunks }: Patch): { lines: number[]; gaps: number[] } {
-  const lines: number[] = [];
-  const gaps: number[] = [];
-  for (const { start, removed, anchor } of hunks) {
-    const texts = removed.flatMap((line, offset) => (fingerprint(line) === BLANK ? [] : start + offset));
-    lines.push(...texts, ...(anchor === undefined ? [] : [anchor]));
-    if (texts.length === 0) gaps.push(nextText(base, start - 1, -1));
-  }
-  return { lines, gaps };
-}
-
 function inverse({ base, hunks }: Patch): Patch {
   let shift = 0;
   const undone = hunks.map(({ start, removed, added }) => {

@@ -1,10 +1,7 @@
 import { z } from 'zod';
+import type { Suggestion } from '../../roles/evolver.ts';
 
-export const Edit = z.object({
-  find: z.string().describe('Text that occurs exactly once in the strategy.'),
-  replace: z.string().describe('What takes its place.'),
-});
-export type Edit = z.infer<typeof Edit>;
+export type Edit = Suggestion['edits'][number];
 
 const Hunk = z.object({
   start: z

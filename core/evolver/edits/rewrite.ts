@@ -1,8 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { diffArrays } from 'diff';
 import { decodeBytes, detectEncoding, encodeText } from '../../io/encoding.ts';
-import { Failure } from '../../io/failure.ts';
-import { writeAtomically } from '../../io/files.ts';
 import { decodeText } from '../../io/text.ts';
 
 /** A line as it is saved. The last has an empty `end`. */
@@ -12,11 +9,10 @@ interface SavedLine {
 }
 
 /**
- * Makes the file read as `text`, atomically. It keeps its encoding and byte order mark, and each untouched line keeps
+ * The bytes of a file that is to read as `text`. It keeps its encoding and byte order mark, and each untouched line keeps
  * its bytes, since Shift_JIS has two spellings of some characters. A new line ends as the one that it replaces did.
  */
-export async function rewriteFile(path: string, text: string): Promise<void> {
-  const original = await readFile(path);
+export async function rewritten(original: Buffer, text: string): Promise<{ bytes: Buffer } | { refused: string }> {
   const { name, bom } = await detectEncoding(original);
   const saved = splitLines(original.subarray(bom), name);
   const before = await Promise.all(saved.map(({ bytes }) => decodeBytes(bytes, name)));
@@ -36,12 +32,9 @@ export async function rewriteFile(path: string, text: string): Promise<void> {
   for (const [index, { bytes, end }] of lines.entries())
     parts.push(bytes, await encodeText(index === lines.length - 1 ? '' : end || usualEnd, name));
 
-  const content = Buffer.concat(parts);
-  if ((await decodeText(content)) !== text)
-    throw new Failure('config', `${path} is saved as ${name}, which cannot hold the new text. It was left as it is.`, {
-      fix: 'Save the file as UTF-8, then try again.',
-    });
-  await writeAtomically(path, content);
+  const bytes = Buffer.concat(parts);
+  if ((await decodeText(bytes)) === text) return { bytes };
+  return { refused: `The strategy is saved as ${name}, which lacks a character of the new text.` };
 }
 
 /** Outside UTF-16, the bytes of CR and LF are never part of another character. */

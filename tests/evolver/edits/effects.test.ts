@@ -3,12 +3,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { commitFile } from '../../../core/evolver/edits/commit.ts';
-import { rewriteFile } from '../../../core/evolver/edits/rewrite.ts';
+import { commitFile } from '../../../core/evolver/edits/git.ts';
+import { rewritten } from '../../../core/evolver/edits/rewrite.ts';
 import { readText } from '../../../core/io/text.ts';
 import { temporaryFolder, writeFiles } from '../../support/folders.ts';
 
-describe('rewriteFile', () => {
+describe('rewritten', () => {
+  const rewriteFile = async (path, text) => writeFileSync(path, (await rewritten(readFileSync(path), text)).bytes);
   const saved = (bytes) => join(temporaryFolder({ 's.md': bytes }), 's.md');
 
   test.each([
@@ -40,13 +41,9 @@ describe('rewriteFile', () => {
     expect(readFileSync(path)).toEqual(bytes('new'));
   });
 
-  test('leaves the file alone if its encoding cannot hold the text', async () => {
-    const path = saved(Buffer.from('ação\n', 'latin1'));
-    await expect(rewriteFile(path, 'ação →\n')).rejects.toMatchObject({
-      class: 'config',
-      fix: expect.stringContaining('UTF-8'),
-    });
-    expect(await readText(path)).toBe('ação\n');
+  test('refuses text that the encoding cannot hold', async () => {
+    const refused = expect.stringContaining('windows-1252');
+    expect(await rewritten(Buffer.from('ação\n', 'latin1'), 'ação →\n')).toEqual({ refused });
   });
 });
 

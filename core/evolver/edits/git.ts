@@ -17,8 +17,7 @@ const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: un
  * cannot be made is a result and not an error.
  */
 export async function commitFile(root: string, path: string, message: string): Promise<Committed> {
-  const env = { ...process.env, ...UNSET, LC_ALL: 'C' };
-  const git = (...args: string[]) => runProcess(['git', ...args], { cwd: root, env, timeout: MINUTE });
+  const git = gitIn(root);
   const repository = await git('rev-parse', '--show-toplevel');
   if (repository.ending.kind === 'not-started' || repository.stderr.includes('not a git repository'))
     return { kind: 'no-repository' };
@@ -43,6 +42,24 @@ export async function commitFile(root: string, path: string, message: string): P
   return failed(commit);
 }
 
-function failed(result: ProcessResult): Committed {
-  return { kind: 'failed', reason: `git ${describeEnding(result)}` };
+/** Takes in what others have pushed, where that needs no merge. Returns why it could not, if it could not. */
+export async function pull(root: string): Promise<string | undefined> {
+  return troubleOf(await gitIn(root)('pull', '--quiet', '--no-rebase', '--ff-only'));
+}
+
+export async function push(root: string): Promise<string | undefined> {
+  return troubleOf(await gitIn(root)('push', '--quiet'));
+}
+
+function gitIn(root: string) {
+  const env = { ...process.env, ...UNSET, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' };
+  return (...args: string[]) => runProcess(['git', ...args], { cwd: root, env, timeout: MINUTE });
+}
+
+function troubleOf(result: ProcessResult): string | undefined {
+  return succeeded(result) ? undefined : failed(result).reason;
+}
+
+function failed(result: ProcessResult) {
+  return { kind: 'failed', reason: `git ${describeEnding(result)}` } as const;
 }

@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { inventedFigure } from '../../core/evolver/figures.ts';
+import { DAY, iso } from '../../core/io/clock.ts';
+import { evolveNow } from '../../core/operator/evolving.ts';
+import { openProposal } from '../../core/operator/proposals.ts';
+import { approve, reject } from '../../core/operator/verdicts.ts';
+import type { Suggestion } from '../../core/roles/evolver.ts';
+import { metricsJournal } from '../../core/store/metrics.ts';
+import { workspace } from '../support/workspace.ts';
+import { BY, FILE, office, PROSE, suggestion } from './office.ts';
+
+const locked = suggestion('locked', { edits: [{ find: 'No hype.', replace: 'Some hype.' }] });
+
+test('the command line takes a proposal from the model to the file, and back', async () => {
+  const proposals = [suggestion('alpha'), locked, suggestion('bravo'), suggestion('charlie')];
+  const it = await workspace({ prose: PROSE, answers: { evolver: { output: { proposals } } } });
+  const before = it.read(FILE);
+  const { stdout, code } = await it.cli('evolve', 'blog', '--json');
+  const id = expect.stringMatching(/^e-/);
+  const filed = JSON.parse(stdout);
+  expect([code, filed]).toEqual([
+    0,
+    {
+      muted: false,
+      proposals: [
+        { id, theme: 'alpha', state: 'pending' },
+        { id, theme: 'bravo', state: 'pending' },
+        { id, theme: 'charlie', state: 'held' },
+      ],
+    },
+  ]);
+  expect(it.read('domains/blog/evolution/EVO-0001.md')).toContain('-Mind the alpha rule.\n+Mind the alpha rule now.');
+  expect(await it.json('evolve', 'blog')).toMatchObject({ muted: false, proposals: [], code: 0 });
+  expect(it.roles()).toEqual(['evolver']);
+  expect(it.api.requests[0].bytes).toBeLessThan(7400);
+
+  const [first, second] = filed.proposals;
+  expect((await it.json('status')).pending).toMatchObject([first, second].map(({ id }) => ({ id, kind: 'proposal' })));
+  const approvals = await Promise.all([first, first, second].map(({ id }) => it.json('approve', id)));
+  expect(approvals.map(({ state, code }) => [state, code])).toEqual(Array(3).fill(['applied', 0]));
+  expect(it.read(FILE)).toBe(before.replace('alpha rule', 'alpha rule now').replace('bravo rule', 'bravo rule now'));
+  expect(await it.json('revert', first.id.toUpperCase())).toMatchObject({ state: 'reverted', code: 0 });
+  expect(it.read(FILE)).toBe(before.replace('bravo rule', 'bravo rule now'));
+  expect((await it.cli('proposals')).stdout).toMatch(/held +charlie[\s\S]*applied +bravo[\s\S]*reverted +alpha/);
+}, 120_000);
+
+test('a bad proposal costs the good one beside it nothing, and the next Evolver hears why', async () => {
+  const it = await office();
+  const { proposals } = await it.evolve(locked, suggestion('alpha'));
+  expect([proposals.length, it.prompts.length]).toEqual([1, 1]);
+  const [notice] = await it.notices();
+  expect(notice.body).toContain('+Mind the alpha rule now.');
+  expect(notice.buttons).toEqual(['approve', 'reject'].map((action) => ({ action, id: proposals[0].id })));
+  await it.evolve();
+  expect(it.prompts[1]).toMatch(/Thrown away last time.*\n- "locked".*Quality bar/);
+});
+
+test('a reply with nothing usable gets one repair, and a second such reply is no incident', async () => {
+  const it = await office();
+  it.script([locked], [suggestion('alpha')]);
+  expect((await evolveNow(it.workspace, 'blog')).proposals).toHaveLength(1);
+  expect(it.prompts[1]).toMatch(/could not be used\n"locked".*Quality bar/);
+  expect(await it.evolve(locked)).toMatchObject({ proposals: [], dropped: [{ theme: 'locked' }], failure: undefined });
+  expect(it.prompts).toHaveLength(4);
+});
+
+test("a target in a past proposal does not become a fact, and the operator's reason does", async () => {
+  const it = await office();
+  const { proposals } = await it.evolve(suggestion('alpha', { proposal: 'Aim for 900 views.' }));
+  await reject(it.workspace, proposals[0].id, BY, 'We only get 40 views.');
+  it.nextWeek();
+  const claims = ['900', '40'].map((n) => suggestion('bravo', { theme: n, observation: `Posts get ${n} views.` }));
+  expect((await it.evolve(...claims)).proposals.map(({ theme }) => theme)).toEqual(['40']);
+});
+
+test.each([
+  [true, { observation: 'Only 3 of 8 drafts were published.' }],
+  [false, { observation: 'Views fell by 73%.' }],
+  [false, { observation: 'Views fell by `73%` <!-- or 74% -->.' }],
+  [false, { observation: 'Titles average 60 characters.' }],
+  [true, { proposal: 'Cap titles at 60 chars.' }],
+  [true, { rationale: 'This should lift views by 15%.' }],
+  [true, { rationale: '閲覧数15%増を目指す。' }],
+  [false, { rationale: 'This should help, because 73% of readers leave.' }],
+  [false, { proposal: 'Cut the intro, which loses 73% of readers.' }],
+])('figures pass (%s) in %j', (passes, texts) => {
+  const shown = { texts: ['8 drafts: 5 rejected, 3 published.'], today: '2026-03-07' };
+  const given = suggestion('alpha', texts) as Suggestion;
+  expect(inventedFigure(given, 'Keep titles under 60 characters.', shown) === undefined).toBe(passes);
+});
+
+test('a change after which posts did worse is reported once, when due, with a revert button', async () => {
+  const it = await office();
+  const [{ id }] = (await it.evolve(suggestion('alpha'))).proposals;
+  await approve(it.workspace, id, BY);
+  const day = (offset: number) => iso(it.clock.time + offset * DAY).slice(0, 10);
+  const offsets = [-30, -25, -20, -15, -10, -5, 5, 10, 15, 20, 25, 30];
+  const origin = { channel: 'folder', source: 'channel' };
+  const posts = offsets.map((n) => ({ id: `p${n}`, ref: `${n}`, title: 'A post', publishedAt: `${day(n)}T09:00:00Z` }));
+  await it.workspace.store.journal(metricsJournal, 'blog').transact(() => [
+    { type: 'earlier-posts', channel: 'folder', posts },
+    ...offsets.map((n) => {
+      const reading = { post: `p${n}`, published: day(n), day: day(n + 7), counts: { views: (n < 0 ? 400 : 90) + n } };
+      return { type: 'reading', basis: 'total', ...origin, ...reading } as const;
+    }),
+    { type: 'read', ...origin, day: day(40), covers: [] },
+  ]);
+
+  it.nextWeek(7);
+  await it.tend();
+  expect((await openProposal(it.workspace, id)).result).toBeUndefined();
+  it.nextWeek();
+  await it.tend();
+  await it.tend();
+  expect((await openProposal(it.workspace, id)).result?.verdict).toBe('worse');
+  expect((await it.notices()).slice(1)).toMatchObject([
+    { body: expect.stringMatching(/interval/), buttons: [{ action: 'revert', id }] },
+  ]);
+  await it.evolve();
+  expect(it.prompts.at(-1)).toContain('Worse: at 7 days old');
+});
