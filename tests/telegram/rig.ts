@@ -6,6 +6,8 @@ import { announce } from '../../core/recovery/outbox.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import type { Notice } from '../../core/store/records/outbox.ts';
 import { runBot } from '../../core/telegram/bot.ts';
+// Loaded now, since a press would expire on the fast clock while a busy machine loads it.
+import '../../core/telegram/poll.ts';
 import { openWorkspace, type Workspace } from '../../core/workspace/workspace.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { NOTE } from '../support/newsroom.ts';
