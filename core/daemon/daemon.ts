@@ -1,9 +1,11 @@
+import { EventEmitter } from 'node:events';
 import { type Clock, SECOND } from '../io/clock.ts';
 import { classify, Refusal, UsageError } from '../io/failure.ts';
 import type { Log } from '../io/log.ts';
 import { openStore } from '../store/open.ts';
 import { type Store, StoreUnreachable } from '../store/store.ts';
 import { runBot } from '../telegram/bot.ts';
+import type { Dashboard } from '../web/server.ts';
 import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { setAlarm } from './alarm.ts';
 import { localDispatch } from './dispatch.ts';
@@ -22,6 +24,9 @@ interface Surroundings {
   signal: AbortSignal;
 }
 
+/** Names the domains in which the dashboard has recorded work. */
+type Wakes = EventEmitter<{ wake: [domain: string] }>;
+
 /** How long a start or a stop waits for its notices to go out. */
 const NOTICES_WITHIN = 5 * SECOND;
 
@@ -29,17 +34,23 @@ const NOTICES_WITHIN = 5 * SECOND;
 export async function runDaemon(root: string, surroundings: Surroundings): Promise<void> {
   const { clock, log } = surroundings;
   const stores: Store[] = [];
+  const wakes: Wakes = new EventEmitter();
+  let dashboard: Dashboard | undefined;
   try {
     const workspace = await openWorkspace(root, surroundings);
     // The folder is claimed on its own disk, which answers even while a database does not.
     const folder = workspace.settings.database_url ? await openStore({ root, clock }) : workspace.store;
     stores.push(...new Set([workspace.store, folder]));
     await claim(folder, root);
-    await serve(workspace);
+    const files = new LiveFiles(workspace);
+    // It comes first, so that a port which is taken stops the start before anything else has begun.
+    dashboard = await openDashboard(files, wakes);
+    await serve(files, wakes);
   } catch (error) {
     if (!(error instanceof UsageError)) await tellOfFailedStart(root, classify(error), clock, log);
     throw error;
   } finally {
+    await dashboard?.close();
     for (const store of stores) await store.close().catch(() => {});
   }
 }
@@ -50,9 +61,20 @@ async function claim(folder: Store, root: string): Promise<void> {
   throw new Refusal(`A daemon is already running in ${root}${pid ? `, as process ${pid}` : ''}. Stop that one first.`);
 }
 
-async function serve(opened: Workspace): Promise<void> {
+async function openDashboard(files: LiveFiles, wakes: Wakes): Promise<Dashboard | undefined> {
+  if (!files.workspace.settings.web) return undefined;
+  const { serveDashboard } = await import('../web/server.ts');
+  const dashboard = await serveDashboard(
+    () => files.workspace,
+    (name) => wakes.emit('wake', name),
+  );
+  files.workspace.log({ level: 'info', msg: `dashboard at ${dashboard.url}` });
+  return dashboard;
+}
+
+async function serve(files: LiveFiles, wakes: Wakes): Promise<void> {
+  const opened = files.workspace;
   const { settings, clock, signal, log } = opened;
-  const files = new LiveFiles(opened);
   const seat = new Seat(files);
   const vitals = new Vitals(opened);
   const url = settings.database_url;
@@ -63,6 +85,7 @@ async function serve(opened: Workspace): Promise<void> {
 
   const alarm = await setAlarm(clock);
   const scheduler = new Scheduler(files, dispatch, { ring: alarm.ring, beat: () => vitals.beat() });
+  wakes.on('wake', (name) => scheduler.wake(name));
   const chores = housekeeping(files, seat, scheduler);
   const outage = new Outage();
   const turn = async () => {

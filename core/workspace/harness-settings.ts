@@ -19,11 +19,12 @@ const telegram = z.strictObject({
   api_root: baseUrl.default('https://api.telegram.org').describe('The address of the Bot API.'),
 });
 
-const web = z.strictObject({
+export const WebSettings = z.strictObject({
   port: z.int().min(0).max(65_535).default(7433).describe("The dashboard's port."),
   host: z.string().default('127.0.0.1').describe('The address that it listens on.'),
   token: secret.optional().describe('What every page asks for. Default: one is made and kept in data/.'),
 });
+export type WebSettings = z.infer<typeof WebSettings>;
 
 /** Whoever has such an address can use it. */
 const secretUrl = secret.pipe(httpUrl);
@@ -45,7 +46,7 @@ export const HarnessSettings = z.strictObject({
   telegram: telegram.optional().describe('Where notices go and commands come from.'),
   slack_url: secretUrl.optional().describe('A Slack-style incoming webhook that also gets every notice.'),
   heartbeat_url: secretUrl.optional().describe('Fetched regularly while the scheduler is turning.'),
-  web: web.optional().describe('The dashboard. Off unless set.'),
+  web: WebSettings.optional().describe('The dashboard. Off unless set.'),
   database_url: secret.optional().describe('A PostgreSQL address, for several hosts. Default: files in data/.'),
   evolver_host: z
     .string()

@@ -1,0 +1,109 @@
+import { Hono } from 'hono';
+import { isPublic } from '../gate/draft.ts';
+import { classify, Refusal, UsageError } from '../io/failure.ts';
+import { redact } from '../io/secrets.ts';
+import { editPost, openPost, revisePost, waiveFindings } from '../operator/amendments.ts';
+import type { Decider } from '../operator/decisions.ts';
+import { kindOfId } from '../operator/find.ts';
+import { pauseDomains, resumeDomains } from '../operator/pausing.ts';
+import { revertProposal } from '../operator/proposals.ts';
+import { cancel, type Resolution, resolvePost, retry } from '../operator/recover.ts';
+import { approve, reject } from '../operator/verdicts.ts';
+import { domainPage } from './pages/domain.ts';
+import { editPage } from './pages/edit.ts';
+import { postPage } from './pages/post.ts';
+import { proposalPage } from './pages/proposal.ts';
+import { runPage } from './pages/run.ts';
+import { framed } from './parts/frame.ts';
+import type { Env, Page, Visit } from './visit.ts';
+
+/** Records something, and says in which domain. */
+type Action = (visit: Visit, id: string) => Promise<{ domain: string | { name: string } }>;
+
+/** Who the journal says decided. */
+const by = 'web';
+
+/** Each POST goes back to the page that it is about. One that is refused shows that page again, with the reason. */
+export function actions(wake: (domain: string) => void): Hono<Env> {
+  const app = new Hono<Env>();
+  const on = (folder: string, page: (visit: Visit, id: string) => Promise<Page>, named: Record<string, Action>) => {
+    for (const [name, action] of Object.entries(named)) {
+      app.post(`/${folder}/:id/${name}`, async (c) => {
+        const [visit, id] = [c.var.visit, c.req.param('id')];
+        try {
+          const { domain } = await action(visit, id);
+          wake(typeof domain === 'string' ? domain : domain.name);
+          return c.redirect(`/${folder}/${encodeURIComponent(id)}`, 303);
+        } catch (error) {
+          const { message, fix } = classify(error);
+          const refused = { ...visit, refusal: redact([message, fix].filter(Boolean).join('\n')) };
+          const status = error instanceof Refusal ? 409 : error instanceof UsageError ? 400 : 500;
+          return c.html(await framed(refused, await page(refused, id)), status);
+        }
+      });
+    }
+  };
+  const recovery: Record<string, Action> = {
+    retry: ({ workspace }, id) => retry(workspace, id, by),
+    cancel: ({ workspace }, id) => cancel(workspace, id, by),
+  };
+
+  on('posts', postPage, {
+    approve: ({ workspace, form }, id) => approve(workspace, id, deciderOf(form)),
+    reject: ({ workspace, form }, id) => reject(workspace, id, deciderOf(form), typed(form, 'reason') || undefined),
+    revise: ({ workspace, form }, id) => revisePost(workspace, id, typed(form, 'instruction'), deciderOf(form)),
+    resolve: ({ workspace, form }, id) => resolvePost(workspace, id, resolutionOf(form), by),
+    waive,
+    ...recovery,
+  });
+  on('posts', editPage, {
+    edit: ({ workspace, form }, id) =>
+      editPost(workspace, id, { name: 'The draft', text: typed(form, 'text') }, deciderOf(form)),
+  });
+  on('runs', runPage, recovery);
+  on('proposals', proposalPage, {
+    approve: ({ workspace }, id) => approve(workspace, proposalId(id), { by }),
+    reject: ({ workspace, form }, id) => reject(workspace, proposalId(id), { by }, typed(form, 'reason') || undefined),
+    revert: ({ workspace }, id) => revertProposal(workspace, id, { by }),
+  });
+  on('domains', domainPage, {
+    pause: ({ workspace }, domain) => pauseDomains(workspace, [domain], by).then(() => ({ domain })),
+    resume: ({ workspace }, domain) => resumeDomains(workspace, [domain], by).then(() => ({ domain })),
+  });
+  return app;
+}
+
+/** A waiver renumbers the findings and leaves the text alone, so the numbers hold only for the report that was shown. */
+async function waive({ workspace, form }: Visit, id: string) {
+  const numbers = form.getAll('finding').map(Number);
+  if (numbers.length === 0) throw new UsageError('Tick the findings that you waive.');
+  if ((await openPost(workspace, id)).draft.version.report !== form.get('report'))
+    throw new Refusal('The findings have changed since that page. Look at them again.');
+  return waiveFindings(workspace, id, numbers, typed(form, 'reason'), deciderOf(form));
+}
+
+/** A decision is on the text that was on the page, and on no later one. */
+function deciderOf(form: URLSearchParams): Decider {
+  const version = form.get('version');
+  if (!version) throw new UsageError('The form does not say which version of the draft it is about.');
+  return { by, version };
+}
+
+/** `approve` and `reject` take a post's id too, and here no version would be asked for. */
+function proposalId(id: string): string {
+  if (kindOfId(id) !== 'proposal') throw new UsageError(`There is no proposal "${id}".`);
+  return id;
+}
+
+function resolutionOf(form: URLSearchParams): Resolution {
+  const [found, url] = [form.get('found'), typed(form, 'url')];
+  if (found === 'absent' || found === 'drop') return { found };
+  if (found !== 'published') throw new UsageError('Say whether the post is published, absent, or to be dropped.');
+  if (url && !isPublic(url)) throw new UsageError("The post's address must begin with http:// or https://.");
+  return { found, url: url || undefined };
+}
+
+/** A browser ends a field's lines with CRLF. */
+function typed(form: URLSearchParams, name: string): string {
+  return (form.get(name) ?? '').replaceAll(/\r\n?/g, '\n').trim();
+}

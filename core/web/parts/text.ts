@@ -1,0 +1,55 @@
+import { html } from 'hono/html';
+import { isPublic } from '../../gate/draft.ts';
+import { addDays, localDay, localTime } from '../../io/calendar.ts';
+import type { Content, Html, Visit } from '../visit.ts';
+
+type Folder = 'domains' | 'posts' | 'runs' | 'proposals';
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+const TONES = {
+  good: ['published', 'applied', 'done', 'clear', 'better', 'healthy'],
+  bad: ['failed', 'blocked', 'unknown', 'unreadable', 'worse', 'incident'],
+  warn: ['waiting', 'paused', 'fired', 'starved', 'holding'],
+  ask: ['awaiting-approval', 'pending'],
+};
+
+export function pathTo(folder: Folder, id: string, ...rest: (string | number)[]): string {
+  return `/${[folder, id, ...rest].map(encodeURIComponent).join('/')}`;
+}
+
+/** Somebody's words in an unknown language. Unless told that it is Japanese, a browser may draw kanji the Chinese way. */
+export function words(text: string): Html {
+  return /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(text) ? html`<bdi lang="ja">${text}</bdi>` : html`<bdi>${text}</bdi>`;
+}
+
+/** Only an http(s) address becomes a link. Any other, such as a `javascript:` one, is shown as the text that it is. */
+export function outward(url: string, label?: Content): Html {
+  if (isPublic(url)) return html`<a href="${url}" title="${url}" rel="noreferrer">${label ?? url}</a>`;
+  return label === undefined ? html`${url}` : html`${label} <span class="quiet">(${url})</span>`;
+}
+
+/** A state in its own words. Its colour only repeats them. */
+export function badge(state: string): Html {
+  const [tone = ''] = Object.entries(TONES).find(([, states]) => states.includes(state)) ?? [];
+  return html`<span class="badge ${tone}">${state.replaceAll('-', ' ')}</span>`;
+}
+
+/** Such as `today 07:00` or `8 Mar 2025 07:00`, in the workspace's time zone. */
+export function when({ workspace: { clock, timezone } }: Visit, time: string): Html {
+  const [day = '', hour] = localTime(Date.parse(time), timezone).split(' ');
+  const today = localDay(clock.now(), timezone);
+  const near = { [addDays(today, -1)]: 'yesterday', [today]: 'today', [addDays(today, 1)]: 'tomorrow' };
+  return html`<time datetime="${time}">${near[day] ?? dayName(day, today)} ${hour}</time>`;
+}
+
+/** The year is left out when it is that of `today`. */
+export function dayName(day: string, today: string): string {
+  const [year = '', month, date] = day.split('-');
+  return [Number(date), MONTHS[Number(month) - 1], !today.startsWith(year) && year].filter(Boolean).join(' ');
+}
+
+/** Short facts on one line. */
+export function facts(...parts: Content[]): Html {
+  return html`<p class="facts">${parts.filter(Boolean).map((part) => html`<span>${part}</span> `)}</p>`;
+}

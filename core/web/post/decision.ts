@@ -1,0 +1,55 @@
+import { html } from 'hono/html';
+import { critical, UNWAIVABLE } from '../../gate/report.ts';
+import { listed } from '../../metrics/wording.ts';
+import type { OpenPost } from '../../operator/amendments.ts';
+import { versionOf } from '../../operator/drafts.ts';
+import { awaitsOperator, postsOf } from '../../store/records/drafts.ts';
+import { isUnsent } from '../../store/records/posts.ts';
+import { button, field, form, unfolding } from '../parts/forms.ts';
+import { pathTo, words } from '../parts/text.ts';
+import type { Content, Visit } from '../visit.ts';
+import { describeFinding } from './findings.ts';
+
+/** What the operator can do with a draft. It comes after the text, which is to be read first. */
+export function decisionOn(visit: Visit, opened: OpenPost): Content {
+  const { state, post, draft } = opened;
+  const posts = postsOf(state, draft).filter(({ closed }) => !closed);
+  const isHeldBack = draft.status === 'approved' && posts.length > 0 && posts.every(isUnsent);
+  if (!awaitsOperator(draft) && !isHeldBack) return undefined;
+  const act = (name: string, ...content: Content[]) =>
+    form(visit, pathTo('posts', post.id, name), content, { version: versionOf(draft), report: draft.version.report });
+  const where = words(listed(posts.map(({ channel }) => channel)));
+  const situation = isHeldBack
+    ? 'It is approved and has not gone out yet.'
+    : draft.status === 'blocked'
+      ? 'Nothing is published while the gate blocks it.'
+      : html`It has passed the gate. Approving sends this text to ${where}.`;
+  const waiver = draft.status === 'blocked' && waiverFields(visit, opened);
+  const instruction = field(visit, 'instruction', 'What should the Marketer change?', 'required');
+  const reason = field(visit, 'reason', 'Why? The next run reads it.', 'optional');
+  return html`<section class="decision" id="decide" aria-label="Your decision">
+    <p>${situation}</p>
+    <div class="actions">
+      ${draft.status === 'awaiting-approval' && act('approve', button('Approve and publish', 'primary'))}
+      <a class="button ${draft.status === 'blocked' && 'primary'}" href="${pathTo('posts', post.id, 'edit')}">Edit</a>
+      ${waiver && unfolding('Waive…', act('waive', waiver), visit.form.has('waiving'))}
+      ${unfolding('Revise…', act('revise', instruction, button('Write it again', 'primary')), visit.form.has('instruction'))}
+      ${unfolding('Reject…', act('reject', reason, button('Reject the draft', 'danger')))}
+    </div>
+  </section>`;
+}
+
+function waiverFields(visit: Visit, { report }: OpenPost): Content {
+  const findings = critical(report.findings);
+  if (findings.every(({ kind }) => UNWAIVABLE.includes(kind))) return undefined;
+  const boxes = findings.map((finding, index) => {
+    const state = UNWAIVABLE.includes(finding.kind) ? 'disabled' : findings.length === 1 && 'checked';
+    return html`<label class="choice"><input type="checkbox" name="finding" value="${index + 1}" ${state}>
+      <span>${describeFinding(finding)}</span></label>`;
+  });
+  return [
+    html`<fieldset><legend>Let these pass, on your word</legend>${boxes}</fieldset><input type="hidden" name="waiving">`,
+    field(visit, 'reason', 'Why? It is kept with the approval.', 'required'),
+    button('Waive and check again', 'primary'),
+  ];
+}
