@@ -93,9 +93,12 @@ test('a digest that copies its evidence passes', () => {
   expect(check(draft, evidence, { ...options, language: 'en' }).findings).toEqual([]);
 });
 
-test.each(['> '.repeat(9000), '1. '.repeat(6000), '_a*'.repeat(6000)])('tangled markup %# hides nothing', (tangle) => {
-  expect(blocks(`${tangle} up 77%`, 'It is up.')).toContain('number: 77%');
-});
+test.each(['> '.repeat(9000), '1. '.repeat(6000), '_a*'.repeat(6000), 'aB'.repeat(15000)])(
+  'tangled text %# hides nothing',
+  (tangle) => {
+    expect(blocks(`${tangle} up 77%`, 'It is up.')).toContain('number: 77%');
+  },
+);
 
 test('any text gives spans that point at their own words', () => {
   const pieces =

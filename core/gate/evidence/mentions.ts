@@ -12,7 +12,7 @@ export interface Mention {
 
 // These caps keep the cost of a claim the same however long the evidence is.
 const SIZES_BESIDE = 6;
-const SAME_SIZE = 300;
+const SAME_SIZE = 100;
 const NEXT_SIZE = 4;
 const PLACES = 24;
 const REACH = 100;

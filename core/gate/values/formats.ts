@@ -35,7 +35,7 @@ export function readFormats<T>(
         const isCut = (span.start === offset && offset > 0) || (span.end === end && end < text.length);
         const value = isCut ? undefined : read(match.groups ?? {}, span);
         if (value === undefined) continue;
-        values.push({ ...value, ...span });
+        values.push(Object.assign(span, value));
         taken.push({ start: match.index, end: pattern.lastIndex });
       }
       if (taken.length > 0) rest = mask(rest, taken, '\0');

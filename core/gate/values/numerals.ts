@@ -30,6 +30,7 @@ const VULGAR = ' ?([¼½¾⅓⅔⅛])|(?: |-| and )([1-7])/([2348])(?![\\d/])';
 const VULGAR_AFTER = new RegExp(VULGAR, 'y');
 /** "An hour" and "the first year" each last one. */
 const ONE_PERIOD = /(?:an?|first)(?= (?:decade|year|month|week|day|hour|minute)\b)/y;
+const BEFORE_A_WORD = /[ -]?[a-z]/y;
 const HALF_A = /(?:half an?|mei[oa]|medi[oa]) $/;
 
 const lexicons = new Map<string | undefined, { words: NumberWords; opening: RegExp }>();
@@ -61,6 +62,7 @@ function fromDigits(text: string, start: number, digits: string, notation: Notat
     const magnitudes = written.map(({ value }) => ({ value: value + Number(above) / Number(below), step: 0.01 }));
     return { start, end: end + vulgar[0].length, magnitudes, form: 'digits', scale: 1 };
   }
+  if (!matchAt(BEFORE_A_WORD, text, end)) return { start, end, magnitudes: written, form: 'digits', scale: 1 };
   const spelled = written.flatMap((head) => readSpelled(text, end, words, head) ?? []);
   return { start, end: spelled[0]?.end ?? end, magnitudes: spelled, form: 'digits', scale: spelled[0]?.scale ?? 1 };
 }

@@ -25,6 +25,8 @@ export interface Name extends Span {
 }
 
 const WORD = /[A-Za-z\u00c0-\u024f][A-Za-z\u00c0-\u024f\d]*(?:-\d[A-Za-z\d]*)?/g;
+/** A longer run of letters is data, such as a hash. */
+const LONGEST = 40;
 /** What leaves the next word capitalised whatever it is. */
 const OPENS_A_PHRASE = /[:|"“«([¿¡•*–—\n>!?;]|\.(?!$)|\s-\s|\s'|[\u2190-\u2bff\ud800-\udfff]/;
 const HONORIFIC = /^(?:mr|mrs|ms|dr|dra|prof|sr|sra|[a-z])$/;
@@ -43,7 +45,7 @@ const CAPITALS_TELL = new Set(['en', 'pt', 'es', 'ja', undefined]);
 /** What looks like a name in one sentence of the draft. */
 export function namesIn(subject: Subject, sentence: Span, isHeadline: boolean): Name[] {
   const { text, notation } = subject.draft;
-  const words = wordsIn(text, sentence, WORD).filter((word) => !isValue(subject, word));
+  const words = wordsIn(text, sentence, WORD).filter((word) => word.text.length <= LONGEST && !isValue(subject, word));
   const proseStart = startOfProse(subject, sentence, words, isHeadline);
 
   const names: Name[] = [];

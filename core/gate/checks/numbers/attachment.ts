@@ -57,9 +57,9 @@ export function misattachment(said: Said, matches: Match[]): string | undefined 
 export function closestRival(said: Said, mentions: Mention[]): Rival | undefined {
   const rivals = mentions
     .filter((mention) => isSameKind(said, mention) && !agreementWith(said, mention))
-    .map((mention) => {
-      const context = mention.item.contextOf(mention.figure);
-      return { ...mention, context, affinity: affinity(said.context, context), likeness: likeness(said, context) };
+    .map(({ item, figure }) => {
+      const context = item.contextOf(figure);
+      return { item, figure, context, affinity: affinity(said.context, context), likeness: likeness(said, context) };
     });
   return rivals.sort((a, b) => b.likeness - a.likeness || b.affinity - a.affinity)[0];
 }

@@ -41,11 +41,9 @@ export function supportFor(said: Said, scope: readonly Item[]): Support {
       if (gapTo(said, mention) < gapTo(said, support.nearest)) support.nearest = mention;
       continue;
     }
-    const match = {
-      ...mention,
-      agreement: how,
-      affinity: affinity(said.context, mention.item.contextOf(mention.figure)),
-    };
+    // Built field by field: spreading `mention` here is many times slower on Node 20.
+    const { item, figure } = mention;
+    const match = { item, figure, agreement: how, affinity: affinity(said.context, item.contextOf(figure)) };
     const objection = objectionTo(said, match);
     if (objection) support.objection ??= `${objection}. ${says(passageOf(mention))}`;
     else if (support.matches.push(match) === MOST_MATCHES) break;
