@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readText } from '../../core/io/text.ts';
+import type { Started } from '../../core/operator/amendments.ts';
+import { openPost } from '../../core/operator/amendments.ts';
+import { approvePost } from '../../core/operator/decisions.ts';
+import { follow, seeThrough } from '../../core/operator/follow.ts';
+import { submitArticle } from '../../core/operator/submissions.ts';
+import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
+import type { ApiRequest } from './api.ts';
+import { inProcess, testClock } from './desk.ts';
+import { serve } from './server.ts';
+import { workspace } from './workspace.ts';
+
+export const BY = { by: 'test' };
+
+/** Enough of a PNG to be taken for one, and different for each `mark`. */
+export const png = (mark = '') => Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), Buffer.from(mark)]);
+
+/** A workspace with the operator layer open on it. The Reviewer is off unless the settings say otherwise. */
+export async function writersDesk(setup: Parameters<typeof workspace>[0] = {}, clock = testClock()) {
+  const files = await workspace({ ...setup, settings: { gate: { reviewer: false }, ...setup.settings } });
+  const desk = await inProcess(files.root, clock);
+  const ws = desk.workspace;
+  const file = async (name: string) => {
+    const path = join(files.root, name);
+    return { name, text: await readText(path), folder: dirname(path) };
+  };
+  const work = async (started: Started | Promise<Started>) => {
+    const { domain, run } = await started;
+    return follow(ws, domain, run);
+  };
+  const start = async (name: string, domain = 'blog') =>
+    submitArticle(ws, await loadDomain(ws, domain), await file(name), BY);
+  return {
+    ...files,
+    ...desk,
+    file,
+    work,
+    startSubmitting: start,
+    submit: (name: string, domain?: string) => work(start(name, domain)),
+    approve: async (id: string) => seeThrough(ws, (await approvePost(ws, id, BY)).domain),
+    open: (id: string) => openPost(ws, id),
+    state: (domain = 'blog') => domainJournal(ws, domain).read(),
+    prompts: (role: string) => files.api.requests.filter((it) => it.role === role).map(({ prompt }) => prompt),
+  };
+}
+
+/** Serves `out/` of whichever workspace it is later pointed at. */
+export async function staticSite() {
+  const site = { root: '' };
+  const server = await serve(({ url }, response) => {
+    const path = join(site.root, 'out', url.pathname.replace(/\/$/, '/index.md'));
+    response.writeHead(existsSync(path) ? 200 : 404).end(existsSync(path) ? readFileSync(path) : '');
+  });
+  const channel = { type: 'folder', name: 'site', path: 'out/{slug}/index.md', url: `${server.url}/{slug}/` };
+  return Object.assign(site, { url: server.url, channel });
+}
+
+/** The items in a prompt's evidence. */
+export function evidenceIn(prompt: string) {
+  return Array.from(prompt.matchAll(/^<(evidence-\w+) id="(E\d+)"(.*)>\n([\s\S]*?)\n<\/\1>/gm), (match) => ({
+    id: match[2],
+    title: /title="(.*?)"/.exec(match[3])?.[1],
+    own: match[3].includes('by="operator"'),
+    text: match[4],
+  }));
+}
+
+/** The label of the item that has these words. */
+export const labelOf = ({ prompt }: ApiRequest, words: string) =>
+  evidenceIn(prompt).find(({ text, title }) => `${title} ${text}`.includes(words))?.id;
+
+export const plan = (...briefs: [topic: string, evidence: (string | undefined)[]][]) => ({
+  output: {
+    reasoning: 'They are next.',
+    briefs: briefs.map(([topic, evidence]) => ({ topic, angle: 'Plain', evidence })),
+  },
+});
