@@ -26,7 +26,9 @@ function marketer(request: ApiRequest) {
 
 /** Backs each sentence that has a figure with the line of evidence that has it too. */
 function reviewer({ prompt }: ApiRequest) {
-  const lines = evidenceIn(prompt).flatMap(({ id, text }) => text.split('\n').map((quote) => ({ evidence: id, quote })));
+  const lines = evidenceIn(prompt).flatMap(({ id, text }) =>
+    text.split('\n').map((quote) => ({ evidence: id, quote })),
+  );
   const verdicts = Array.from(prompt.matchAll(/^(S\d+): (.*)/gm), ([, sentence, words]) => {
     const figure = /\d\d/.exec(words)?.[0];
     const backing = figure && lines.find(({ quote }) => quote.includes(figure));
