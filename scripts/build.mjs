@@ -9,7 +9,7 @@ const { dependencies, peerDependencies } = JSON.parse(await readFile(`${root}pac
 
 /** The libraries that a command or a cycle always loads. As hundreds of small files, they would double its start-up. */
 const BUNDLED =
-  /^(zod|yaml|commander|croner|execa|p-limit|string-width|fastest-levenshtein|tinyglobby|chrono-node|mdast-|micromark)/;
+  /^(zod|yaml|commander|croner|execa|p-limit|string-width|fastest-levenshtein|tinyglobby|mdast-|micromark)/;
 
 await rm(outdir, { recursive: true, force: true });
 await build({

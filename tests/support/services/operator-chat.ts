@@ -136,7 +136,7 @@ export async function operatorChat({ clock = systemClock as Pick<Clock, 'now'>, 
     if (fault === 'hang') return;
     if (fault === 'drop') return void response.destroy();
     if (fault === 'proxy') return void response.writeHead(502).end(`<title>502 Bad Gateway for ${request.url}</title>`);
-    let reply = typeof fault === 'object' ? { ok: false, ...fault } : undefined;
+    let reply: Reply | undefined = typeof fault === 'object' ? { ok: false, ...fault } : undefined;
     if (token !== BOT_TOKEN) reply ??= error(401, 'Unauthorized');
     const answer: Reply = reply ?? (await methods[method]?.(params, response)) ?? error(404, 'Not Found');
     if (fault === 'lose-reply') return void response.destroy();
