@@ -24,7 +24,12 @@ test('a failing source stops no other, Facts come last, and nothing is stored', 
   expect(list('.')).toEqual(['domains', 'notes']);
 });
 
-test('it fails when every source does', async () => {
+test("it fails when every source does, and still shows the operator's pending note", async () => {
   const { cli } = commandLine(temporaryFolder({ 'domains/blog/strategy.md': strategy({ sources: [BROKEN] }) }));
-  expect(await cli('collect', 'blog')).toMatchObject({ code: 1, stderr: expect.stringMatching(/^uptime: /) });
+  await cli('note', 'blog', 'I restarted the queue.');
+  expect(await cli('collect', 'blog')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^E1\nnotes .*\nI restarted the queue\./),
+    stderr: expect.stringMatching(/^uptime: /),
+  });
 });

@@ -1,7 +1,7 @@
-import { appendFile, mkdir, open, readFile, rm, rmdir, truncate } from 'node:fs/promises';
+import { appendFile, mkdir, open, readFile, rm, rmdir, stat, truncate } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { detectEncoding, encodeText } from '../../io/encoding.ts';
-import { errorCode } from '../../io/failure.ts';
+import { errorCode, UsageError } from '../../io/failure.ts';
 import { decodeText } from '../../io/text.ts';
 
 /** Additions to a folder that replace nothing, and that can all be taken back. */
@@ -32,6 +32,7 @@ export class Scaffold {
     const lines = (text: string) => missing(text).map((line) => `${line}\n`);
     if (await this.create(path, lines('').join(''), mode)) return;
     const target = join(this.root, path);
+    if ((await stat(target)).isDirectory()) throw new UsageError(`${target} is a folder, and has to be a file.`);
     const bytes = await readFile(target);
     const text = await decodeText(bytes);
     if (lines(text).length === 0) return;
