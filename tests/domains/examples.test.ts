@@ -84,6 +84,15 @@ test.each([
   expect(services[0].copies()[0].text).toMatch(/AI|IA/);
 });
 
+test('the library template works under another name, with its own book and cover script', async () => {
+  const root = temporaryFolder();
+  await initialise(root, 'mine', { template: 'library' }, () => open(root));
+  const workspace = await open(root);
+  const domain = await loadDomain(workspace, 'mine');
+  expect(JSON.stringify(domain.settings)).not.toContain('/library');
+  expect(await runDomain(workspace, domain, { offline: true })).toMatchObject({ outcome: 'awaiting-approval' });
+});
+
 test('schemas/ is current; `npm run schemas` writes it', () => {
   expect(readdirSync(shippedPath('schemas'))).toHaveLength(schemaFiles().length);
   for (const [path, text] of schemaFiles()) expect(readShipped(path) === text, path).toBe(true);
