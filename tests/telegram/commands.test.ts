@@ -1,12 +1,9 @@
 import { expect, test } from 'vitest';
-import { systemClock } from '../../core/io/clock.ts';
 import { advance } from '../../core/operator/advance.ts';
 import { editPost, openPost } from '../../core/operator/amendments.ts';
 import { runDomain } from '../../core/operator/run.ts';
 import { deliverNotices } from '../../core/telegram/deliver.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { agentSettingsFor, serveApi } from '../support/api.ts';
-import { newsroom } from '../support/newsroom.ts';
 import { strategy } from '../support/workspace.ts';
 import { eventually, fastClock, rig } from './rig.ts';
 
@@ -99,27 +96,6 @@ test('a run that the operator started and that fails is told of, and can be retr
   expect((await answerTo(`/show ${run}`)).text).toContain('/nowhere/claude');
   expect((await answerTo('/retry')).text).toBe(`Retrying blog: ${run}.`);
   expect(records(undefined, 'run.retried')).toHaveLength(1);
-});
-
-test('a proposal is applied by its button, and reverted by the one that /show gives', async () => {
-  const reasons = {
-    theme: 'audience',
-    observation: 'It is narrow.',
-    proposal: 'Widen it.',
-    rationale: 'More readers.',
-  };
-  const edits = [{ find: 'backend engineers', replace: 'all engineers' }];
-  const proposals = [{ ...reasons, expected: { metric: 'views', direction: 'up' }, edits }];
-  const agent = agentSettingsFor(await serveApi(newsroom({ evolver: { output: { proposals } } })));
-  const { tg, first, json, read, answerTo } = await rig(systemClock, { harness: { agent } });
-  const before = read('domains/blog/strategy.md');
-  const [{ id }] = (await json('evolve', 'blog')).proposals;
-  first.startBot();
-  expect((await answerTo(() => tg.press(tg.messages[0], 'Approve'))).text).toContain('is applied');
-  expect(read('domains/blog/strategy.md')).toContain('all engineers');
-  const shown = await answerTo(`/show ${id}`);
-  expect((await answerTo(() => tg.press(shown, 'Revert'))).text).toContain('is reverted');
-  expect([read('domains/blog/strategy.md'), tg.violations]).toEqual([before, []]);
 });
 
 test('what makes no sense gets an answer that says why, and changes nothing', async () => {

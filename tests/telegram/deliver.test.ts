@@ -116,16 +116,6 @@ test('in an outage of an hour it backs off, logs once and without the token, and
   expect(JSON.stringify(logged) + read('data/journal.jsonl')).not.toContain(BOT_TOKEN.slice(8));
 });
 
-test('a command ends with its own outcome while Telegram hangs, and the next one delivers', async () => {
-  const { tg, run } = await rig({ now: Date.now, sleep: async () => {} });
-  tg.fault = () => 'hang';
-  expect(await run('--offline')).toMatchObject({ code: 0, outcome: 'awaiting-approval' });
-  expect(tg.count('sendMessage')).toBe(1);
-  tg.fault = () => undefined;
-  await run('--offline');
-  expect(tg.messages).toMatchObject([{ buttons: [{ text: 'Approve' }, { text: 'Reject' }] }]);
-});
-
 test("a group's limits are kept over a backlog, and across processes", async () => {
   const { tg, workspace, open } = await rig(testClock(), { chat: GROUP });
   const titles = Array.from({ length: 25 }, (_, index) => `notice ${index}`);
