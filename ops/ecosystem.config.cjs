@@ -18,7 +18,6 @@ module.exports = {
       exp_backoff_restart_delay: 200,
       // Never give up: the daemon tells the operator when it keeps crashing.
       max_restarts: 1_000_000,
-      stop_exit_codes: [0],
     },
   ],
 };

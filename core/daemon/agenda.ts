@@ -11,7 +11,7 @@ import { unfinishedRuns } from '../store/records/runs.ts';
 import { domainLease } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { LANES, type Lane } from './dispatch.ts';
+import { type Job, LANES, type Lane } from './dispatch.ts';
 
 /** A job can be lost, or go to a host that cannot do it. */
 const OFFER_AGAIN = 10 * SECOND;
@@ -52,8 +52,8 @@ export class Agenda {
     this.#restUntil = 0;
   }
 
-  /** Serves the slots that have come, and returns the lanes that have work now. */
-  async look(workspace: Workspace, domain: Domain, upSince: number): Promise<Lane[]> {
+  /** Serves the slots that have come, and returns the jobs that there are now. */
+  async look(workspace: Workspace, domain: Domain, upSince: number): Promise<Job[]> {
     const isFresh = domain !== this.#domain;
     if (isFresh) await this.#adopt(workspace, domain);
     // A wake that comes while the journal is being read must not be overwritten by what that reading finds.
@@ -79,7 +79,8 @@ export class Agenda {
     if (lanes.includes('posts')) this.#postsLookedAt = now;
     // Work ends by telling. Telling before it would call a domain mended that is about to break again.
     if (lanes.length === 0) await tell(workspace, domain);
-    return lanes;
+    const resumes = unfinishedRuns(state).some(({ steps }) => Object.keys(steps).length > 0);
+    return lanes.map((lane) => ({ lane, domain: domain.name, resumes: resumes && lane === 'runs' }));
   }
 
   async work(workspace: Workspace, domain: Domain, lane: Lane): Promise<void> {

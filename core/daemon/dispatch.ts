@@ -4,6 +4,13 @@ import pLimit from 'p-limit';
 export const LANES = ['posts', 'runs'] as const;
 export type Lane = (typeof LANES)[number];
 
+export interface Job {
+  lane: Lane;
+  domain: string;
+  /** It goes on with a run that has begun. Among hosts it goes first, or a dead host's run would wait out the queue. */
+  resumes: boolean;
+}
+
 /** Does what a domain has due. It never throws, and may find nothing to do: the journal decides, not the job. */
 export type Work = (lane: Lane, domain: string) => Promise<void>;
 
@@ -12,7 +19,7 @@ export interface Dispatch {
   /** Takes jobs from now on, this many at once in each lane. */
   open(places: Record<Lane, number>): Promise<void>;
   /** Does nothing if the same job is already waiting or under way. */
-  offer(lane: Lane, domain: string): Promise<void>;
+  offer(job: Job): Promise<void>;
   /** Resolves when the work under way has ended. */
   close(): Promise<void>;
 }
@@ -25,7 +32,7 @@ export function localDispatch(work: Work): Dispatch {
     async open(places) {
       for (const lane of LANES) if (lanes[lane].concurrency !== places[lane]) lanes[lane].concurrency = places[lane];
     },
-    async offer(lane, domain) {
+    async offer({ lane, domain }) {
       const key = `${lane} ${domain}`;
       if (jobs.has(key)) return;
       const job = lanes[lane](() => work(lane, domain).finally(() => jobs.delete(key)));

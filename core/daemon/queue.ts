@@ -9,7 +9,7 @@ import { type Dispatch, LANES, type Lane, type Work } from './dispatch.ts';
 
 type BullMq = typeof import('bullmq');
 
-const Job = z.object({ domain: z.string() });
+const JobData = z.object({ domain: z.string() });
 
 /** A dead host's job is delivered again about when its lease passes, however many hosts die with it in hand. */
 const WORKER = {
@@ -29,7 +29,7 @@ export async function queueDispatch(url: string, log: Log): Promise<(work: Work)
     const lanes = new Map<Lane, Line>();
     const underWay = new Set<Promise<void>>();
     const doJob = (lane: Lane, data: unknown) => {
-      const job = work(lane, Job.parse(data).domain).finally(() => underWay.delete(job));
+      const job = work(lane, JobData.parse(data).domain).finally(() => underWay.delete(job));
       underWay.add(job);
       return job;
     };
@@ -41,11 +41,12 @@ export async function queueDispatch(url: string, log: Log): Promise<(work: Work)
           line.worker.concurrency = places[lane];
         }
       },
-      async offer(lane, domain) {
-        const jobId = derivedId('j', domain);
+      async offer({ lane, domain, resumes }) {
+        // A dead host's job keeps its id until it is found to have stalled.
+        const jobId = derivedId(resumes ? 'resume' : 'begin', domain);
         await lanes
           .get(lane)
-          ?.queue.add('advance', { domain }, { jobId, ...JOB })
+          ?.queue.add('advance', { domain }, { jobId, lifo: resumes, ...JOB })
           .catch(unreachable);
       },
       async close() {

@@ -97,8 +97,7 @@ export class Scheduler {
   async #look(agenda: Agenda, domain: Domain): Promise<void> {
     const { workspace } = this.#files;
     try {
-      for (const lane of await agenda.look(workspace, domain, this.#upSince))
-        await this.#dispatch.offer(lane, domain.name);
+      for (const job of await agenda.look(workspace, domain, this.#upSince)) await this.#dispatch.offer(job);
     } catch (error) {
       if (error instanceof StoreUnreachable) {
         agenda.wake();

@@ -66,7 +66,10 @@ async function deliver(errand: Errand, cleared: Cleared, earlier: Step): Promise
     if (found !== 'resend') return found;
   }
   await requireApprovals(errand, cleared.hash);
-  return channel.publish(payload, await attemptOf(errand, earlier));
+  const attempt = await attemptOf(errand, earlier);
+  // Writes nothing. It is the last check of the lease, which a host that was frozen since the step began has lost.
+  await append(errand, () => []);
+  return channel.publish(payload, attempt);
 }
 
 async function recordDelivery(

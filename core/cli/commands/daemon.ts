@@ -16,6 +16,8 @@ const daemon = command({
   input: z.object({}),
   async run(_, { root, json }) {
     const signal = stopSignal();
+    // V8 grows its young generation for speed while modules load, and an idle process is slow to give that back.
+    (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
     const log = process.stdout.isTTY && !json ? await terminalLog() : await (await logs()).jsonLog();
     process.on('uncaughtException', (error) => {
       log({ level: 'error', msg: `crashed: ${error instanceof Error ? error.stack : error}` });
