@@ -30,8 +30,8 @@ export class Agenda {
   #working = 0;
   /** Whether anything will come due without a new record or a slot. */
   isWaiting = false;
-  /** The operator has decided on a proposal, perhaps on another host, and that is still to be carried out. */
-  hasOrders = false;
+  /** A decision on a proposal, perhaps from another host, is to be carried out; or an edit may have made one stale. */
+  needsTending = false;
   /** A failure of the domain's state that is not yet an incident. */
   unreported: FailureData | undefined;
 
@@ -67,7 +67,7 @@ export class Agenda {
     const due = await dueAt(workspace, domain, Math.min(this.#postsLookedAt, now));
     // New settings may have ended a pause: a higher cap, or another key.
     if (isFresh && due.runs < Number.POSITIVE_INFINITY && unfinishedRuns(state).some(isPaused)) due.runs = 0;
-    this.hasOrders = Object.values(state.proposals).some(({ order }) => order);
+    this.needsTending ||= Object.values(state.proposals).some(({ order }) => order || isFresh);
     this.isWaiting = Math.min(due.posts, due.runs) < Number.POSITIVE_INFINITY;
     lookBy(nextDeadline(domain, state, now), ...LANES.map((lane) => (due[lane] > now ? due[lane] : now + OFFER_AGAIN)));
 

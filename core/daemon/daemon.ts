@@ -1,13 +1,14 @@
-import { EventEmitter } from 'node:events';
+import { setMaxListeners } from 'node:events';
 import { type Clock, SECOND } from '../io/clock.ts';
 import { classify, Refusal, UsageError } from '../io/failure.ts';
 import type { Log } from '../io/log.ts';
 import { openStore } from '../store/open.ts';
 import { type Store, StoreUnreachable } from '../store/store.ts';
 import { runBot } from '../telegram/bot.ts';
-import type { Dashboard } from '../web/server.ts';
 import { openWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { setAlarm } from './alarm.ts';
+import type { Chores } from './chores.ts';
+import { LiveDashboard } from './dashboard.ts';
 import { localDispatch } from './dispatch.ts';
 import { tellOfFailedStart, tellOfGoodStart } from './failed-start.ts';
 import { LiveFiles } from './files.ts';
@@ -24,33 +25,26 @@ interface Surroundings {
   signal: AbortSignal;
 }
 
-/** Names the domains in which the dashboard has recorded work. */
-type Wakes = EventEmitter<{ wake: [domain: string] }>;
-
 /** How long a start or a stop waits for its notices to go out. */
 const NOTICES_WITHIN = 5 * SECOND;
 
 /** Runs until it is stopped. It throws if it cannot start, having told the operator if it could. */
 export async function runDaemon(root: string, surroundings: Surroundings): Promise<void> {
-  const { clock, log } = surroundings;
-  const stores: Store[] = [];
-  const wakes: Wakes = new EventEmitter();
-  let dashboard: Dashboard | undefined;
+  const { clock, log, signal } = surroundings;
+  const stores = new Set<Store>();
+  // Every call in flight listens to it, and Node would take more than ten for a leak.
+  setMaxListeners(0, signal);
   try {
     const workspace = await openWorkspace(root, surroundings);
     // The folder is claimed on its own disk, which answers even while a database does not.
     const folder = workspace.settings.database_url ? await openStore({ root, clock }) : workspace.store;
-    stores.push(...new Set([workspace.store, folder]));
+    stores.add(workspace.store).add(folder);
     await claim(folder, root);
-    const files = new LiveFiles(workspace);
-    // It comes first, so that a port which is taken stops the start before anything else has begun.
-    dashboard = await openDashboard(files, wakes);
-    await serve(files, wakes);
+    await serve(new LiveFiles(workspace));
   } catch (error) {
     if (!(error instanceof UsageError)) await tellOfFailedStart(root, classify(error), clock, log);
     throw error;
   } finally {
-    await dashboard?.close();
     for (const store of stores) await store.close().catch(() => {});
   }
 }
@@ -61,66 +55,57 @@ async function claim(folder: Store, root: string): Promise<void> {
   throw new Refusal(`A daemon is already running in ${root}${pid ? `, as process ${pid}` : ''}. Stop that one first.`);
 }
 
-async function openDashboard(files: LiveFiles, wakes: Wakes): Promise<Dashboard | undefined> {
-  if (!files.workspace.settings.web) return undefined;
-  const { serveDashboard } = await import('../web/server.ts');
-  const dashboard = await serveDashboard(
-    () => files.workspace,
-    (name) => wakes.emit('wake', name),
-  );
-  files.workspace.log({ level: 'info', msg: `dashboard at ${dashboard.url}` });
-  return dashboard;
-}
-
-async function serve(files: LiveFiles, wakes: Wakes): Promise<void> {
-  const opened = files.workspace;
-  const { settings, clock, signal, log } = opened;
-  const seat = new Seat(files);
-  const vitals = new Vitals(opened);
+async function serve(files: LiveFiles): Promise<void> {
+  const current = () => files.workspace;
+  const { settings, clock, signal, log } = current();
   const url = settings.database_url;
   const dispatch = url ? await (await import('./queue.ts')).queueDispatch(url, log) : localDispatch;
+  const seat = new Seat(files);
+  const vitals = new Vitals(current());
   vitals.beat();
   // A database that is down is waited for. Whatever crashes the daemon may do so again before a chore has its turn.
-  if (await seat.take().catch(unlessUnreachable)) await sendNoticesBriefly(opened);
+  if (await seat.take().catch(unlessUnreachable)) await sendNoticesBriefly(current());
 
   const alarm = await setAlarm(clock);
-  const scheduler = new Scheduler(files, dispatch, { ring: alarm.ring, beat: () => vitals.beat() });
-  wakes.on('wake', (name) => scheduler.wake(name));
-  const chores = housekeeping(files, seat, scheduler);
-  const outage = new Outage();
-  const turn = async () => {
-    try {
-      const next = await scheduler.turn();
-      outage.passed(files.workspace);
-      chores.startDue(files.workspace);
-      return next;
-    } catch (error) {
-      outage.failed(files.workspace, classify(error));
-      return Number.POSITIVE_INFINITY;
-    }
-  };
   signal.addEventListener('abort', alarm.ring);
+  const scheduler = new Scheduler(files, dispatch, { ring: alarm.ring, beat: () => vitals.beat() });
+  const wake = (domain: string) => scheduler.wake(domain);
+  const dashboard = new LiveDashboard(current, wake);
+  const chores = housekeeping({ files, seat, scheduler, dashboard });
+  const turn = turner(current, scheduler, chores);
 
+  // A port that is taken is no reason not to publish. Its chore tries again, and tells.
+  await dashboard.follow().catch(() => {});
   let next = await turn();
   vitals.ready();
-  const beside = [
-    tellOfGoodStart(files.workspace),
-    runBot(
-      () => files.workspace,
-      (name) => scheduler.wake(name),
-    ),
-  ];
+  const beside = [tellOfGoodStart(current()), runBot(current, wake)];
   while (!signal.aborted) {
     vitals.beat();
     await alarm.sleepUntil(next);
     if (!signal.aborted) next = await turn();
   }
 
-  vitals.stopping();
-  await Promise.all([alarm.stop(), scheduler.close(), chores.idle(), ...beside]);
+  await vitals.stopDuring(Promise.all([alarm.stop(), scheduler.close(), chores.idle(), ...beside]));
+  await dashboard.close();
   await seat.leave().catch((error: unknown) => log({ level: 'warn', msg: classify(error).message }));
-  await sendNoticesBriefly(files.workspace);
+  await sendNoticesBriefly(current());
   log({ level: 'info', msg: 'stopped' });
+}
+
+/** A turn never throws, and returns when the next one is wanted. */
+function turner(current: () => Workspace, scheduler: Scheduler, chores: Chores): () => Promise<number> {
+  const outage = new Outage();
+  return async () => {
+    try {
+      const next = await scheduler.turn();
+      outage.passed(current());
+      chores.startDue(current());
+      return next;
+    } catch (error) {
+      outage.failed(current(), classify(error));
+      return Number.POSITIVE_INFINITY;
+    }
+  };
 }
 
 /** What does not go out in time stays in the outbox. */

@@ -7,13 +7,21 @@ import { workspaceJournal } from '../recovery/runtime.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Chore, Chores } from './chores.ts';
+import type { LiveDashboard } from './dashboard.ts';
 import type { LiveFiles } from './files.ts';
 import { closeOrphans, watchNeighbours } from './neighbours.ts';
 import type { Scheduler } from './scheduler.ts';
 import type { Seat } from './seat.ts';
 
+interface Parts {
+  files: LiveFiles;
+  seat: Seat;
+  scheduler: Scheduler;
+  dashboard: LiveDashboard;
+}
+
 /** All that the daemon does beside runs and posts. */
-export function housekeeping(files: LiveFiles, seat: Seat, scheduler: Scheduler): Chores {
+export function housekeeping({ files, seat, scheduler, dashboard }: Parts): Chores {
   const amongHosts: Chore[] = [
     { name: 'share strategies', every: 2 * SECOND, run: () => seat.share() },
     { name: 'watch other hosts', every: 10 * SECOND, run: watchNeighbours(seat.name) },
@@ -21,12 +29,17 @@ export function housekeeping(files: LiveFiles, seat: Seat, scheduler: Scheduler)
   const chores: Chores = new Chores([
     { name: 'send notices', every: SECOND, run: emptyOutbox },
     { name: 'report troubles', every: 2 * SECOND, run: (workspace) => report(workspace, files, seat, chores) },
-    { name: 'take the seat', every: 10 * SECOND, run: () => seat.take() },
+    { name: 'dashboard', every: 2 * SECOND, run: () => dashboard.follow() },
+    { name: 'register', every: 10 * SECOND, run: () => seat.take() },
     { name: 'heartbeat', every: 30 * SECOND, run: pingHeartbeat },
     { name: 'remind of incidents', every: MINUTE, run: remindOfIncidents },
     { name: 'weekly digest', every: 5 * MINUTE, run: queueDigest },
     { name: 'tend proposals', every: HOUR, run: () => forDomains(files, files.names(), tendProposals) },
-    { name: 'apply proposals', every: 5 * SECOND, run: () => forDomains(files, scheduler.takeOrders(), tendProposals) },
+    {
+      name: 'follow up proposals',
+      every: 2 * SECOND,
+      run: () => forDomains(files, scheduler.takeUntended(), tendProposals),
+    },
     { name: 'check links', every: HOUR, run: (workspace) => checkLinks(workspace, files) },
     ...(files.workspace.settings.database_url ? amongHosts : []),
   ]);

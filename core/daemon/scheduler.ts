@@ -59,11 +59,11 @@ export class Scheduler {
     this.#hooks.ring();
   }
 
-  /** The domains with a decision on a proposal to carry out, each once for every time that its journal is read. */
-  takeOrders(): string[] {
-    const ordered = [...this.#agendas].filter(([, { hasOrders }]) => hasOrders);
-    for (const [, agenda] of ordered) agenda.hasOrders = false;
-    return ordered.map(([name]) => name);
+  /** The domains whose proposals cannot wait for the hour. Each is named once, until it is next looked at. */
+  takeUntended(): string[] {
+    const untended = [...this.#agendas].filter(([, { needsTending }]) => needsTending);
+    for (const [, agenda] of untended) agenda.needsTending = false;
+    return untended.map(([name]) => name);
   }
 
   close(): Promise<void> {

@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 const PULSE_EVERY = 2 * SECOND;
 const NOTIFY_TIMEOUT = 10 * SECOND;
 
-/** How `status`, systemd and pm2 know that the daemon is well. No timer calls it: a hung scheduler must fall silent. */
+/** How `status`, systemd and pm2 know that the daemon is well. The scheduler drives it, so a hung one falls silent. */
 export class Vitals {
   readonly #workspace: Workspace;
   readonly #watchdogEvery = Number(process.env.WATCHDOG_USEC) / 1000 / 4;
@@ -35,9 +35,12 @@ export class Vitals {
     }
   }
 
-  stopping(): void {
+  /** Waiting for a publish to finish is no hang. */
+  async stopDuring(windingDown: Promise<unknown>): Promise<void> {
     this.#workspace.log({ level: 'info', msg: 'stopping, once any post in flight has been sent' });
     this.#notify('STOPPING=1');
+    const timer = setInterval(() => this.beat(), PULSE_EVERY);
+    await windingDown.finally(() => clearInterval(timer));
   }
 
   #pulse(now: number): void {

@@ -72,6 +72,16 @@ test('a second daemon is refused, and status fails for one that hangs or has die
   expect(await blog.cli('status')).toMatchObject({ code: 1, stdout: expect.stringContaining('has died') });
 });
 
+test('a dashboard whose port is taken stops nothing, and moves when the setting does', async () => {
+  const port = Number(new URL((await serve(() => {})).url).port);
+  const blog = quietWorkspace({}, { 'harness.yaml': harness({ web: { port } }) });
+  const daemon = await startDaemon(blog);
+  await eventually(() => expect(daemon.output.stdout).toContain('the port is in use'));
+  blog.write({ 'harness.yaml': harness({ web: { port: 0 } }) });
+  await eventually(() => expect(daemon.output.stdout).toContain('dashboard at http://127.0.0.1:'));
+  expect(await daemon.stop()).toMatchObject({ code: 0 });
+});
+
 test('a daemon that cannot start says so once, however often it is tried, and says when it can', async () => {
   const chat = await telegram();
   const good = harness({ telegram: chat.settings });

@@ -7,9 +7,11 @@ import { statusOf } from '../../core/operator/status.ts';
 import { approve } from '../../core/operator/verdicts.ts';
 import { domainLease } from '../../core/workspace/desk.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
+import { bareOrigin } from '../channels/site/origin.ts';
 import { eventually } from '../support/daemon.ts';
 import { inProcess, testClock } from '../support/desk.ts';
 import { briefs, NOTE } from '../support/newsroom.ts';
+import { serve } from '../support/server.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 import { harness, quiet, quietWorkspace, startScheduler } from './scheduling.ts';
 
@@ -44,6 +46,24 @@ test('a post is held until publish_at, with no work done meanwhile', async () =>
   expect([daemon.jobs, blog.list('out')]).toEqual([[], []]);
   await daemon.seconds(1);
   expect(blog.list('out')).toHaveLength(1);
+});
+
+test('a submitted post that is not live is told of as its time runs out, with no record to prompt it', async () => {
+  const site = await serve((_, response) => response.writeHead(404).end());
+  const channel = {
+    type: 'git',
+    repo: bareOrigin().path,
+    path: 'posts',
+    url: `${site.url}/{slug}/`,
+    live_within: '30m',
+  };
+  const blog = quietWorkspace({ ...WITH_NOTE, channels: [channel] }, { 'notes/queue.md': NOTE });
+  await drafted(blog.root);
+  const daemon = await startScheduler(blog.root, '2026-03-02T06:29:00Z');
+  await daemon.seconds(3);
+  expect(await daemon.notices()).toEqual([]);
+  await daemon.at('2026-03-02T06:30:10Z');
+  expect(await daemon.notices()).toMatchObject([{ body: expect.stringContaining('is not live') }]);
 });
 
 test("a due post does not wait behind another domain's run", async () => {

@@ -7,6 +7,7 @@ import { harness, quiet, quietWorkspace } from '../daemon/scheduling.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { isRunning } from '../support/processes.ts';
+import { serve } from '../support/server.ts';
 import { commandLine } from '../support/workspace.ts';
 
 const has = (program: string) => spawnSync(program, ['--version']).status === 0;
@@ -96,5 +97,23 @@ test.runIf(has('systemd-notify') && has('python3'))(
     await eventually(() => expect(heard).toMatch(/READY=1[\s\S]*WATCHDOG=1[\s\S]*WATCHDOG=1/));
     expect(await daemon.stop()).toMatchObject({ code: 0 });
     await eventually(() => expect(heard).toContain('STOPPING=1'));
+  },
+);
+
+test.runIf(has('prlimit'))(
+  'when nothing can be written the operator is told directly, and work goes on afterwards',
+  async () => {
+    const slack = await serve((_, response) => response.end('ok'));
+    const blog = quietWorkspace({ schedule: '* * * * * *' }, { 'harness.yaml': harness({ slack_url: slack.url }) });
+    const daemon = await startDaemon(blog);
+    const limitFiles = (bytes: string) =>
+      spawnSync('prlimit', ['--pid', String(daemon.child.pid), `--fsize=${bytes}:`]);
+    limitFiles('1');
+    await eventually(() => expect(slack.requests[0]?.body).toContain('cannot use its state'));
+    const runs = blog.runs().length;
+    limitFiles('unlimited');
+    await eventually(() => expect(blog.runs().length).toBeGreaterThan(runs), 90_000);
+    await eventually(async () => expect(await blog.json('status')).toMatchObject({ healthy: true }));
+    expect(slack.requests.filter(({ body }) => body.includes('cannot use its state'))).toHaveLength(1);
   },
 );

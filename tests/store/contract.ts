@@ -31,6 +31,16 @@ export function storeContract(fresh: () => Promise<Place>) {
       expect(await all(other.journal(notes, 'blog').history('%\0'))).toEqual([]);
     });
 
+    test("a journal's stamp changes with another store's write, and no other journal's does", async () => {
+      const place = await fresh();
+      const [one, other] = [await open(place), await open(place)];
+      await one.journal(notes, 'blog').transact(note('a'));
+      const before = await other.stamps(notes.file, ['blog', 'new', 'still']);
+      for (const domain of ['blog', 'new']) await one.journal(notes, domain).transact(note('b'));
+      const after = await other.stamps(notes.file, ['blog', 'new', 'still']);
+      expect(after.map((stamp, index) => stamp === before[index])).toEqual([false, false, true]);
+    });
+
     test("keeps each domain's journal apart from the others and the workspace's", async () => {
       const store = await open(await fresh());
       await store.journal(notes).transact(note('workspace'));
