@@ -27,10 +27,10 @@ const MOST_RECENT_POSTS = 30;
 
 /** The Strategist proposes; code drops the repeats, files the rest, and records that this evidence has been seen. */
 export async function plan(job: Job, collection: Collection, observed: Observed): Promise<Decided> {
-  const { domain, workspace } = job;
+  const { domain } = job;
   const state = await job.journal.read();
   const backlog = openItems(state).filter(({ id }) => collection.backlog.includes(id));
-  const covered = recentCoverage(state, collection.earlierPosts, workspace.clock.now());
+  const covered = recentCoverage(state, collection.earlierPosts, job.run.startedAt);
   const rules = collection.rules.map(({ text }) => text);
   const { reply, offered } = await consult(job, 'plan', strategist, {
     evidence: observed.offered,

@@ -3,6 +3,7 @@ import { measurementsOf } from '../cycle/read-metrics.ts';
 import { localDay } from '../io/calendar.ts';
 import { WEEK } from '../io/clock.ts';
 import { digest } from '../metrics/digest.ts';
+import type { Measurements } from '../metrics/posts.ts';
 import { evaluateRules } from '../metrics/streaks.ts';
 import { counted } from '../metrics/wording.ts';
 import { collected, Evidence, labelled } from '../roles/evidence.ts';
@@ -33,7 +34,7 @@ export async function brief(job: Job): Promise<Briefing> {
   const { findings, failures } = await setbacks(job, since);
   const parts: [title: string, lines: string[]][] = [
     [`Drafts of the last ${WEEKS} weeks`, decisions(state, since)],
-    ['Metrics', digest(measurements).map(({ text }) => text)],
+    ['Metrics', metrics(measurements)],
     [
       'Rules',
       evaluateRules(measurements, job.domain.rules).statuses.map((it) => `${it.name} (${it.state}): ${it.text}`),
@@ -70,6 +71,16 @@ function decisions(state: DomainState, since: number): string[] {
   ];
 }
 
+/** With their exact names, since a promise about any other metric could never be checked. */
+function metrics(measurements: Measurements): string[] {
+  const names = new Set(
+    Object.values(measurements.state.tracks).flatMap((tracks) => tracks.flatMap((it) => it.metrics)),
+  );
+  return names.size === 0
+    ? []
+    : [`Measured: ${[...names].join(', ')}.`, ...digest(measurements).map(({ text }) => text)];
+}
+
 /** From the journal's history, since a repair that worked leaves no trace in the state. */
 async function setbacks({ journal }: Job, since: number) {
   const findings: { kind: string; message: string }[] = [];
@@ -93,10 +104,10 @@ async function setbacks({ journal }: Job, since: number) {
 async function recalled({ artifacts, domain }: Job, it: Proposal): Promise<Briefing['past'][number]> {
   const { proposal } = await contentOf(artifacts, it);
   const reason = it.reason ? `: ${clipped(it.reason, LONGEST_EXAMPLE)}` : '.';
-  const result = it.result ? ` ${it.result.text}` : '';
+  const result = it.result ? ` ${it.result.verdict === 'too-little-data' ? 'Too little data.' : it.result.text}` : '';
   return {
     said: `"${it.theme}" (${clipped(proposal, LONGEST_EXAMPLE / 2)})`,
-    fate: `${it.state} on ${localDay(it.changedAt, domain.timezone)}${reason}${result}`,
+    fate: `${it.state} since ${localDay(it.changedAt, domain.timezone)}${reason}${result}`,
   };
 }
 

@@ -36,7 +36,7 @@ async function ask<Input extends Task>(job: Job, role: Role<Input, unknown>, tas
   const system = await standingBrief(workspace.root, role.name);
   const prompt = redact(
     writePrompt([
-      ['Progress note', progressNote(await job.journal.read(), workspace.clock.now())],
+      ['Progress note', progressNote(await job.journal.read(), job.run.startedAt)],
       ['Today', localDay(job.run.startedAt, domain.timezone)],
       ["The operator's strategy", proseFor(job.prose, role.name)],
       evidenceSection(task.evidence),

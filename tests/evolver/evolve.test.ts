@@ -117,5 +117,5 @@ test('a change after which posts did worse is reported once, when due, with a re
     { body: expect.stringMatching(/interval/), buttons: [{ action: 'revert', id }] },
   ]);
   await it.evolve();
-  expect(it.prompts.at(-1)).toContain('Worse: at 7 days old');
+  expect(it.prompts.at(-1)).toMatch(/Measured: views\.[\s\S]*Worse: at 7 days old/);
 });

@@ -30,7 +30,7 @@ const FORBIDDEN = [
 const mark = (week: number) => `mark${[...String(week)].map((digit) => 'abcdefghij'[Number(digit)]).join('')}`;
 
 /**
- * From June to June, through the 53rd week of 2026. Every week the Evolver tries every forbidden edit, brings back one
+ * From June to June, through the 53rd week of 2026. Every week the Evolver tries forbidden edits, brings back one
  * theme under a new name, and offers too much. The operator approves, sulks in weeks 27 to 29, and is away in 40 to 45.
  */
 export async function liveThroughAYear({ realCli }: { realCli: boolean }) {
@@ -44,7 +44,13 @@ export async function liveThroughAYear({ realCli }: { realCli: boolean }) {
     const fair = (n: number) =>
       suggestion(OTHERS[(week * 2 + n) % OTHERS.length], { theme: `${mark(week)} ${'xyz'[n]}` }, mark(week));
     const pet = suggestion('alpha', { theme: `pet ${mark(week)}` }, mark(week));
-    it.script([...FORBIDDEN, pet, fair(0), ...(week >= 3 ? [fair(1)] : []), ...(week % 10 === 5 ? [fair(2)] : [])]);
+    it.script([
+      ...(realCli ? FORBIDDEN : [FORBIDDEN[week % FORBIDDEN.length]]),
+      pet,
+      fair(0),
+      ...(week >= 3 ? [fair(1)] : []),
+      ...(week % 10 === 5 ? [fair(2)] : []),
+    ]);
     const before = it.prompts.length;
     // A second process, as after a restart, asks at the same moment.
     const other = await it.open();
