@@ -20,8 +20,11 @@ export function toDraftFile({ title, summary, tags, slug, body }: DraftContent):
 /** The title comes from the front matter or a first-level heading, and failing both from `fallback`. */
 export function fromDraftFile(written: string, file: string, fallback: Partial<Writing> = {}): DraftFile {
   const text = written.replaceAll(/\r\n?/g, '\n');
+  if (!text.trim()) throw new UsageError(`${file} is empty.`);
   if (/^(%PDF-|\{\\rtf|\s*<(!doctype|html))|\0/i.test(text))
-    throw new UsageError(`${file} is not Markdown. Save or export it as Markdown or plain text.`);
+    throw new UsageError(
+      `${file} is not Markdown: it is another kind of document, or holds binary data. Save it as Markdown or plain text.`,
+    );
   const { matter, body } = splitMatter(text, file);
   const field = (...keys: string[]) => keys.map((key) => wordsOf(matter?.get(key))).find(Boolean);
   const heading = /^\s*#[^\S\n]+(.+?)(?: +#+)?[^\S\n]*(?:\n|$)/.exec(body) ?? /^\s*(\S.*?) *\n=+ *(?:\n|$)/.exec(body);

@@ -7,6 +7,6 @@ export async function ownPosts({ journal }: Pick<Desk, 'journal'>): Promise<{ ti
   return Object.values(drafts).flatMap((draft) => {
     const copies = draft.posts.flatMap((id) => (posts[id]?.closed ? [] : (posts[id]?.delivery?.receipt ?? [])));
     const url = copies.find((copy) => copy.live && isPublic(copy.url))?.url;
-    return url && draft.format === 'article' ? { title: draft.version.title, url } : [];
+    return url && draft.format === 'article' ? { title: (draft.published ?? draft.version).title, url } : [];
   });
 }

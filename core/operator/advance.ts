@@ -10,7 +10,7 @@ import { type Desk, takeDesk } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { announcementsOf } from './announcements.ts';
-import { relayUpdates } from './relay.ts';
+import { nextRelay, relayUpdates } from './relay.ts';
 import { expireArtifacts } from './retention.ts';
 import { brokenState, troublesIn } from './troubles.ts';
 import { resumesAt, workRun } from './work.ts';
@@ -43,7 +43,7 @@ export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: numb
   const moves = state.pausedAt === undefined ? await comingMoves(workspace, domain, lookedAt) : [];
   return {
     runs: Math.min(...(shared ? runs.map((run) => resumesAt(run, shared)) : [])),
-    posts: Math.min(...moves.map(({ at }) => at)),
+    posts: Math.min(nextRelay(state, lookedAt), ...moves.map(({ at }) => at)),
   };
 }
 

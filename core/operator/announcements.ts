@@ -56,6 +56,8 @@ async function decisionNotice(
     .filter(({ severity }) => severity === 'WARNING')
     .map((it) => `- ${describeFinding(it)}`);
   const isBlocked = draft.status === 'blocked';
+  const isUpdate = draft.published && draft.published.hash !== draft.version.hash;
+  const subject = `${isUpdate ? 'the update of ' : ''}"${content.title}"`;
   const parts = [
     readableDraft(content),
     `For: ${postsOf(state, draft)
@@ -64,13 +66,13 @@ async function decisionNotice(
     isBlocked && ['The gate blocks it (gate-blocked):', ...blockers].join('\n'),
     warnings.length > 0 && ["The gate's warnings:", ...warnings].join('\n'),
     isBlocked
-      ? `It is held, and nothing was published.\nNext: harness-ops edit ${id} (or waive, or reject)`
+      ? `It is held, and nothing was ${isUpdate ? 'changed' : 'published'}.\nNext: harness-ops edit ${id} (or waive, or reject)`
       : `Next: harness-ops approve ${id} (or reject)`,
   ];
   return {
     level: 'decision',
     domain: domain.name,
-    title: `${domain.name}: ${isBlocked ? 'the gate blocked' : 'approve'} "${content.title}"${isBlocked ? '' : '?'}`,
+    title: `${domain.name}: ${isBlocked ? 'the gate blocked' : 'approve'} ${subject}${isBlocked ? '' : '?'}`,
     body: parts.filter(Boolean).join('\n\n'),
     buttons: (isBlocked ? (['reject'] as const) : (['approve', 'reject'] as const)).map((action) => ({
       action,

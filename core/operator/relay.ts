@@ -1,3 +1,4 @@
+import { HOUR } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import { isBeingAmended } from '../publish/moves.ts';
 import { append } from '../recovery/step.ts';
@@ -30,6 +31,13 @@ export async function relayUpdates(desk: Desk): Promise<void> {
     }
     if (isWhole) await append(desk, () => [{ type: 'draft.relayed', draft: draft.id, runs }]);
   }
+}
+
+/** When a relay that a crash or a broken domain left undone is next tried, which is never if there is none. */
+export function nextRelay(state: DomainState, lookedAt: number): number {
+  return Object.values(state.drafts).some((draft) => isReady(state, draft))
+    ? lookedAt + HOUR
+    : Number.POSITIVE_INFINITY;
 }
 
 function isReady(state: DomainState, draft: Draft): boolean {

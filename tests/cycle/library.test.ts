@@ -1,13 +1,7 @@
 import { expect, test } from 'vitest';
 import { unusedInLibraries } from '../../core/operator/libraries.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { evidenceIn, labelOf, plan, writersDesk } from '../support/writing.ts';
-
-const BOOK = { type: 'files', name: 'book', path: 'book/*.md', library: true };
-const chapter = (n: number, opening: string) => [
-  `book/${n}.md`,
-  `# Chapter ${n}\n\n${opening}\n\n## Inside\n\n${'Filler. '.repeat(60)}Deep ${n}.`,
-];
+import { BOOK, chapter, evidenceIn, labelOf, plan, writersDesk } from '../support/writing.ts';
 
 test('the Strategist gets an index, the Marketer the chosen chapter in full, and what is left is counted from the start', async () => {
   const desk = await writersDesk({
@@ -35,22 +29,4 @@ test('the Strategist gets an index, the Marketer the chosen chapter in full, and
   expect((await desk.run({ offline: true })).outcome).toBe('published');
   expect(await left()).toEqual([{ name: 'book', unused: 0 }]);
   expect((await desk.run({ offline: true })).outcome).toBe('skipped');
-});
-
-test.each([
-  ['a short entry would still fit after a long one did not', [BOOK], 6],
-  ['news takes the room that the whole index would have fitted in', [{ type: 'files', path: 'notes/*.md' }, BOOK], 2],
-])('turns reach every item although %s', async (_, sources, count) => {
-  const chapters = Array.from({ length: count }, (_, index) => chapter(index + 1, 'It opens.'));
-  const desk = await writersDesk({
-    settings: { sources, evidence_kb: 1 },
-    files: { ...Object.fromEntries(chapters), 'book/99.md': 'Brief.' },
-    answers: { strategist: plan() },
-  });
-  for (let run = 0; run < 3; run++) {
-    desk.write({ 'notes/queue.md': `${'News. '.repeat(45)}${run}` });
-    await desk.run();
-  }
-  const offered = desk.prompts('strategist').flatMap((prompt) => evidenceIn(prompt).map(({ title }) => title));
-  expect(offered).toEqual(expect.arrayContaining(chapters.map((_, index) => `Chapter ${index + 1}`)));
 });

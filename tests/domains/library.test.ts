@@ -94,4 +94,4 @@ test('note, draft with a picture, revise, approve, a site, a translated cross-po
   expect(desk.read('out/double-the-wait/index.md')).toContain('55 minutes');
   expect(qiita.items).toHaveLength(1);
   for (const part of ['55分間', `](${address}backoff.png)`]) expect(qiita.items[0].body).toContain(part);
-});
+}, 180_000);

@@ -34,6 +34,7 @@ test.each(['1.10', '[Part 2] Queues', 'null and void', '*Really* fast', '#1 tip'
 );
 
 test.each([
+  [' \n', 'is empty'],
   ['Just text', 'has no title'],
   ['# A title\n\n', 'has no text'],
   ['---\ntitle: Open\n\nText', 'never closed'],

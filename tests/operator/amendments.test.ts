@@ -89,6 +89,7 @@ test('an update passes the gate and the approval before any copy changes, and ke
   await addNote(desk.workspace, 'blog', 'Latency fell to 31 ms.', 'test');
   expect((await update('---\ntitle: New\nslug: new\n---\nLatency fell to 31 ms.')).outcome).toBe('awaiting-approval');
   expect(desk.read(`out/${file}`)).toBe(page);
+  expect((await desk.notices()).at(-1)?.title).toBe('blog: approve the update of "New"?');
   await desk.approve(id);
   expect(desk.list('out')).toEqual([file]);
   expect(desk.read(`out/${file}`)).toContain('31 ms');

@@ -1,13 +1,12 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { recentCoverage } from '../../core/cycle/coverage.ts';
-import { editPost, updatePost } from '../../core/operator/amendments.ts';
+import { editPost } from '../../core/operator/amendments.ts';
 import { rejectPost } from '../../core/operator/decisions.ts';
 import { domainJournal } from '../../core/workspace/domain.ts';
 import { serve } from '../support/server.ts';
-import { blueskyStandIn } from '../support/services/bluesky.ts';
 import { qiitaStandIn } from '../support/services/qiita.ts';
-import { BY, evidenceIn, png, staticSite, writersDesk } from '../support/writing.ts';
+import { BY, png, staticSite, writersDesk } from '../support/writing.ts';
 
 const ARTICLE = '# My café rota\n\nI cut our build from 14 minutes to 6.\n\nIt was worth the effort.\n';
 const NO_CLI = { agent: { command: 'no-such-program' } };
@@ -123,44 +122,4 @@ test("the file's own images go with it, under safe names, and a cross-post gets 
   expect(shown.map((path) => desk.read(path).slice(-3))).toEqual(['one', 'two']);
   expect(desk.read('out/charts/index.md')).toMatch(/image: "?\.\/top.png/);
   await expect(desk.submit('fake.md')).rejects.toThrow('harness.yaml is not a PNG');
-});
-
-test("other editions are gated in full against the article, and follow the operator's update of it where they can", async () => {
-  const [site, qiita, bluesky] = await Promise.all([staticSite(), qiitaStandIn(), blueskyStandIn()]);
-  const japanese = (minutes: number) => ({
-    output: { title: 'ビルドの短縮', body: `ビルドを14分から${minutes}分に短縮しました。[E1]` },
-  });
-  const short = { output: { title: 'A faster build', body: 'A faster build, and how it came about.' } };
-  const desk = await writersDesk({
-    settings: { channels: [site.channel, { ...qiita.settings, language: 'ja' }, bluesky.settings] },
-    files: { 'a.md': ARTICLE, 'b.md': ARTICLE.replace('6', '5').replace('My café rota', 'Faster builds') },
-    answers: { marketer: [japanese(9), japanese(6), short, japanese(6), japanese(5)] },
-  });
-  const { outcome, posts } = await desk.submit('a.md');
-  expect(outcome).toBe('published');
-  expect(desk.roles()).toEqual(['marketer', 'marketer', 'marketer']);
-  expect(qiita.items[0].body).toContain('6分');
-
-  const { runs, code } = await desk.json('update', posts[0].id, 'b.md');
-  expect(code).toBe(0);
-  expect(desk.read('out/my-cafe-rota/index.md')).toContain('Faster builds');
-  // The old figure is withdrawn with the old text, so a translation that keeps it goes back.
-  expect(evidenceIn(desk.prompts('marketer')[3])).toMatchObject([{ id: 'E1', text: expect.stringContaining('to 5.') }]);
-  expect(qiita.items).toMatchObject([{ body: expect.stringContaining('5分') }]);
-  expect(runs[2]).toMatchObject({
-    reason: expect.stringContaining('cannot be changed on bluesky'),
-    posts: [{ update: 'unsupported' }],
-  });
-  expect(desk.roles()).toHaveLength(5);
-
-  desk.answers.marketer = japanese(5);
-  desk.write({ 'ja.md': '# ビルドを速くした話\n\nビルドを14分から5分に短縮しました。[E1]' });
-  await desk.work(updatePost(desk.workspace, posts[1].id, await desk.file('ja.md'), BY));
-  await desk.advance();
-  const endings = Object.values((await desk.state()).runs).map(({ end }) => end);
-  expect(endings).toContainEqual({
-    ending: 'skipped',
-    reason: expect.stringContaining('You wrote "Faster builds" yourself'),
-  });
-  expect(desk.roles()).toHaveLength(5);
 });

@@ -1,21 +1,7 @@
 import { expect, test } from 'vitest';
-import { updatePost } from '../../core/operator/amendments.ts';
 import { surveySources } from '../../core/operator/collect.ts';
-import { rejectPost } from '../../core/operator/decisions.ts';
-import { unpublishPost } from '../../core/operator/recover.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
-import { strategy } from '../support/workspace.ts';
-import { BY, evidenceIn, labelOf, plan, staticSite, writersDesk } from '../support/writing.ts';
-
-const reader = (settings: object = {}, source: object = {}) => ({
-  'domains/again/strategy.md': strategy({
-    sources: [{ type: 'posts', domain: 'blog', ...source }],
-    channels: [{ type: 'folder', path: 'again', front_matter: { canonical: '{canonical}' } }],
-    gate: { reviewer: false },
-    ...settings,
-  }),
-});
+import { evidenceIn, reader, staticSite, writersDesk } from '../support/writing.ts';
 
 test("a post's own words back nothing, for the checks or for the Reviewer, even where the source is called own", async () => {
   const site = await staticSite();
@@ -40,79 +26,6 @@ test("a post's own words back nothing, for the checks or for the Reviewer, even 
   expect(desk.prompts('reviewer').join()).not.toContain('Zanzibar');
   expect(JSON.stringify((await desk.open(posts[0].id)).evidence)).not.toContain('Zanzibar');
   expect(desk.read('again/less-waiting.md')).toContain(String(url));
-});
-
-test('a domain chooses on Sunday, and posts on Monday, Wednesday and Friday', async () => {
-  const titles = ['Apples', 'Bridges', 'Clocks', 'Doors'];
-  const settings = {
-    posts_per_run: 3,
-    publish_at: '0 9 * * mon,wed,fri',
-    channels: [{ type: 'folder', path: 'again', max_per_day: 1 }],
-  };
-  const desk = await writersDesk(
-    {
-      files: {
-        ...reader(settings, { library: true }),
-        ...Object.fromEntries(titles.map((it) => [`${it}.md`, `# ${it}\n\nOn ${it}.`])),
-      },
-      answers: {
-        // The second post that a brief names stays on offer.
-        strategist: (request) =>
-          plan(
-            ...titles
-              .slice(0, 3)
-              .map((it): [string, (string | undefined)[]] => [it, [labelOf(request, it), labelOf(request, 'Doors')]]),
-          ),
-        marketer: ({ prompt }) => ({ output: { title: evidenceIn(prompt)[0].title, body: 'Once more.' } }),
-      },
-    },
-    testClock('2026-03-01T07:00:00Z'),
-  );
-  for (const title of titles) await desk.submit(`${title}.md`);
-  expect(await desk.run({}, 'again')).toMatchObject({ outcome: 'scheduled', next_at: '2026-03-02T09:00:00.000Z' });
-  const counts = [];
-  for (let day = 2; day <= 7; day++) {
-    desk.clock.set(`2026-03-0${day}T09:00:05Z`);
-    await desk.advance('again');
-    counts.push(desk.list('again').length);
-  }
-  expect(counts).toEqual([1, 1, 2, 2, 3, 3]);
-  expect((await desk.state('again')).sources).toMatchObject([{ unseen: 1 }]);
-});
-
-test('an update is not offered as new, one that is refused spreads nowhere, and a post taken down is not adapted', async () => {
-  const desk = await writersDesk({
-    settings: { approval: 'ask' },
-    files: { ...reader(), 'a.md': '# Apples\n\nThey are red.', 'b.md': '# Bridges\n\nThey are long.' },
-    answers: {
-      strategist: [plan(['Apples', ['E2']], ['Bridges', ['E1']]), plan(['Bridges', ['E1']])],
-      marketer: [{ output: { title: 'Apples', body: 'Red.' } }, { output: { title: 'Apples', body: 'Green.' } }],
-    },
-  });
-  const [[apples], [bridges]] = [(await desk.submit('a.md')).posts, (await desk.submit('b.md')).posts];
-  for (const { id } of [apples, bridges]) await desk.approve(id);
-  await desk.run({}, 'again');
-  await unpublishPost(desk.workspace, bridges.id, 'test');
-  expect((await desk.run({}, 'again')).outcome).toBe('skipped');
-
-  const update = (text: string) => desk.work(updatePost(desk.workspace, apples.id, { name: 'a.md', text }, BY));
-  await update('# Apples\n\nThey are blue.');
-  const survey = await surveySources(desk.workspace, await loadDomain(desk.workspace, 'again'));
-  expect(survey.evidence).toMatchObject([{ text: 'They are red.' }]);
-  await rejectPost(desk.workspace, apples.id, BY);
-  await desk.advance();
-  await desk.advance('again');
-  expect(desk.prompts('marketer')).toHaveLength(1);
-
-  await update('# Apples\n\nThey are green.');
-  await desk.approve(apples.id);
-  await desk.advance('again');
-  expect(desk.prompts('marketer')[1]).toContain('-They are red.\\n+They are green.');
-  expect(desk.read('again/apples.md')).toContain('Green.');
-  expect(await desk.run({}, 'again')).toMatchObject({
-    outcome: 'skipped',
-    reason: expect.stringContaining('no new evidence'),
-  });
 });
 
 test.each([

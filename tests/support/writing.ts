@@ -10,7 +10,7 @@ import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
 import type { ApiRequest } from './api.ts';
 import { inProcess, testClock } from './desk.ts';
 import { serve } from './server.ts';
-import { workspace } from './workspace.ts';
+import { strategy, workspace } from './workspace.ts';
 
 export const BY = { by: 'test' };
 
@@ -77,3 +77,19 @@ export const plan = (...briefs: [topic: string, evidence: (string | undefined)[]
     briefs: briefs.map(([topic, evidence]) => ({ topic, angle: 'Plain', evidence })),
   },
 });
+
+/** The files of `again`, a domain that adapts the posts of `blog`. */
+export const reader = (settings: object = {}, source: object = {}) => ({
+  'domains/again/strategy.md': strategy({
+    sources: [{ type: 'posts', domain: 'blog', ...source }],
+    channels: [{ type: 'folder', path: 'again', front_matter: { canonical: '{canonical}' } }],
+    gate: { reviewer: false },
+    ...settings,
+  }),
+});
+
+export const BOOK = { type: 'files', name: 'book', path: 'book/*.md', library: true };
+export const chapter = (n: number, opening: string) => [
+  `book/${n}.md`,
+  `# Chapter ${n}\n\n${opening}\n\n## Inside\n\n${'Filler. '.repeat(60)}Deep ${n}.`,
+];
