@@ -1,6 +1,7 @@
 import { MINUTE } from '../io/clock.ts';
 import { describeEnding, runProcess, succeeded } from '../io/process.ts';
 import { redact } from '../io/secrets.ts';
+import { oneLine } from '../roles/prompt.ts';
 import type { Job } from '../workspace/desk.ts';
 import type { DraftContent } from './draft.ts';
 import type { Finding } from './finding.ts';
@@ -22,7 +23,7 @@ export async function runGateCommands({ workspace, domain }: Job, content: Draft
     if (succeeded(result)) continue;
     const ran = result.ending.kind === 'exited' && !NOT_RUNNABLE.includes(result.ending.code);
     const said = redact(result.stdout.toString()).trim().slice(0, LONGEST_COMPLAINT);
-    const message = `The gate command \`${[command].flat().join(' ')}\` ${describeEnding(result)}\n${said}`;
+    const message = `The gate command \`${oneLine([command].flat().join(' '))}\` failed.\nIt ${describeEnding(result)}\n${said}`;
     findings.push(blocking(ran ? 'command' : GATE_ERROR, message.trim()));
   }
   return findings;

@@ -4,6 +4,8 @@ import { Claim, Finding } from './finding.ts';
 
 /** The operator's word that a finding does not matter. It holds for that span of that version alone. */
 export const Waiver = Finding.pick({ kind: true, start: true, end: true, text: true }).extend({
+  /** Tells apart the findings that are about the whole draft, and so have no span. */
+  headline: z.string().optional(),
   reason: z.string(),
   by: z.string(),
 });
@@ -36,10 +38,16 @@ export function blocking(kind: string, message: string): Finding {
   return { severity: 'CRITICAL', kind, start: 0, end: 0, text: '', message };
 }
 
+export function waiverOf({ kind, start, end, text, message }: Finding, reason: string, by: string): Waiver {
+  return { kind, start, end, text, headline: text ? undefined : headlineOf(message), reason, by };
+}
+
 export function waive(findings: Finding[], waivers: Waiver[]): Finding[] {
   return findings.map((finding) => {
     const { kind, start, end } = finding;
-    const waiver = waivers.find((it) => it.kind === kind && it.start === start && it.end === end);
+    const waiver = waivers
+      .filter((it) => it.kind === kind && it.start === start && it.end === end)
+      .find(({ headline }) => headline === undefined || headline === headlineOf(finding.message));
     if (!waiver || finding.severity !== 'CRITICAL' || UNWAIVABLE.includes(kind)) return finding;
     return { ...finding, severity: 'WARNING', message: `${finding.message} Waived by ${waiver.by}: ${waiver.reason}` };
   });
@@ -55,4 +63,9 @@ export function describeFinding({ kind, text, message }: Finding): string {
 export function whyBlocked(findings: Finding[]): string | undefined {
   const [first, ...others] = critical(findings);
   return first && `${describeFinding(first)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
+}
+
+/** What follows a message's first line, such as a command's output, may differ each time that the gate runs. */
+function headlineOf(message: string): string {
+  return message.replace(/\n.*/s, '');
 }

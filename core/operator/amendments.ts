@@ -2,7 +2,7 @@ import type { Amendment } from '../cycle/amend.ts';
 import { isTakenUp } from '../cycle/close.ts';
 import { evidenceBytes, noteAsEvidence } from '../cycle/offer.ts';
 import { toDraftFile } from '../gate/draft-file.ts';
-import { critical, UNWAIVABLE } from '../gate/report.ts';
+import { critical, UNWAIVABLE, waiverOf } from '../gate/report.ts';
 import { openDraft } from '../gate/stored.ts';
 import { iso } from '../io/clock.ts';
 import { Refusal, UsageError } from '../io/failure.ts';
@@ -94,8 +94,7 @@ export async function waiveFindings(
   const waivers = chosen.map((finding) => {
     if (!finding) throw new UsageError(`The findings of ${opened.post.id} are numbered from 1 to ${findings.length}.`);
     if (UNWAIVABLE.includes(finding.kind)) throw new Refusal(`This finding cannot be waived: ${finding.message}`);
-    const { kind, start, end, text } = finding;
-    return { kind, start, end, text, reason, by: decider.by };
+    return waiverOf(finding, reason, decider.by);
   });
   return startAmending(workspace, opened, { kind: 'waive', base: opened.draft.version, waivers });
 }
