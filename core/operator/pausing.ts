@@ -1,4 +1,6 @@
 import { probeNow } from '../recovery/pauses.ts';
+import { setbackOf } from '../store/records/posts.ts';
+import { unfinishedRuns } from '../store/records/runs.ts';
 import { domainJournal, domainNames, requireDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -17,9 +19,13 @@ export async function pauseDomains(workspace: Workspace, names: string[], by: st
 export async function resumeDomains(workspace: Workspace, names: string[], by: string): Promise<string[]> {
   const chosen = await choose(workspace, names);
   for (const name of chosen) {
-    await domainJournal(workspace, name).transact(({ pausedAt }) =>
-      pausedAt === undefined ? [] : [{ type: 'domain.resumed', by }],
-    );
+    await domainJournal(workspace, name).transact((state) => [
+      ...(state.pausedAt === undefined ? [] : [{ type: 'domain.resumed', by } as const]),
+      // Our own cap holds each run by itself, and may have been raised.
+      ...unfinishedRuns(state)
+        .filter((run) => setbackOf(run)?.failure.class === 'spend-limit')
+        .map(({ id }) => ({ type: 'run.retried', run: id, by }) as const),
+    ]);
   }
   await probeNow(workspace);
   return chosen;

@@ -45,7 +45,7 @@ const inFlight = new Set<string>();
 type Call = Pick<Reservation, 'role' | 'model'>;
 
 /** Makes a call that may spend what it is handed, and counts it however it ends. */
-export async function spend<Answer extends { usd: number | undefined; model: string }>(
+export async function spend<Answer extends { usd: number | undefined; model: string; failure?: Failure }>(
   runtime: Runtime,
   payer: Payer,
   call: Call,
@@ -57,7 +57,10 @@ export async function spend<Answer extends { usd: number | undefined; model: str
     const reservation = await reserve(runtime, payer, { id, ...call });
     const answer = await make(reservation.usd);
     await settle(runtime, payer, { ...reservation, model: answer.model }, answer.usd);
-    return answer;
+    if (answer.failure?.class !== 'budget') return answer;
+    // The call may have had only what was left under a wider cap, and then that cap is what stopped it.
+    const usedUp = capsOn(await workspaceJournal(runtime).read(), payer, reservation.day).find(isUsedUp);
+    return usedUp ? { ...answer, failure: exhausted(usedUp, payer.timezone) } : answer;
   } finally {
     inFlight.delete(id);
   }
@@ -102,6 +105,17 @@ async function settle(runtime: Runtime, payer: Payer, call: Reservation, usd: nu
 
 /** Every cap that binds the payer on `day`. Throws if one of them is used up. */
 export function requireBudget(state: WorkspaceState, payer: Payer, day: string): Allowance[] {
+  const all = capsOn(state, payer, day);
+  const usedUp = all.find(isUsedUp);
+  if (usedUp) throw exhausted(usedUp, payer.timezone);
+  return all;
+}
+
+function isUsedUp({ cap, spent }: Allowance): boolean {
+  return spent >= cap;
+}
+
+function capsOn(state: WorkspaceState, payer: Payer, day: string): Allowance[] {
   const run: Allowance = {
     setting: 'usd_per_run',
     period: payer.run,
@@ -109,10 +123,7 @@ export function requireBudget(state: WorkspaceState, payer: Payer, day: string):
     spent: spentOnRun(state, payer.run),
     reserved: total(state.reservations.filter((call) => call.run === payer.run)),
   };
-  const all = [...allowances(state, payer, day), run];
-  const usedUp = all.find(({ cap, spent }) => spent >= cap);
-  if (usedUp) throw exhausted(usedUp, payer.timezone);
-  return all;
+  return [...allowances(state, payer, day), run];
 }
 
 /** The monthly and then the daily caps of the workspace and the domain. */
