@@ -3,5 +3,5 @@
 import { runProgram } from './program.ts';
 
 // A reader that has had enough, such as `head`, is no failure.
-process.stdout.on('error', () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 process.exitCode = await runProgram(process.argv.slice(2));

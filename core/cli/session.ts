@@ -1,8 +1,12 @@
+import { SECOND, systemClock } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import type { Log } from '../io/log.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { showProgress } from './progress.ts';
+
+/** npm passes on the Ctrl-C that the terminal has already sent us. Only a later one means to stop at once. */
+const ECHO = SECOND;
 
 /** What one command works with. */
 export class Session {
@@ -14,6 +18,7 @@ export class Session {
   readonly #stop = new AbortController();
   #workspace: Workspace | undefined;
   #acts = false;
+  #stoppedAt: number | undefined;
 
   constructor(root: string, json: boolean) {
     this.root = root;
@@ -49,7 +54,12 @@ export class Session {
   }
 
   #interrupt(): void {
-    if (this.#stop.signal.aborted) process.exit(1);
+    const now = systemClock.now();
+    if (this.#stoppedAt !== undefined) {
+      if (now - this.#stoppedAt > ECHO) process.exit(1);
+      return;
+    }
+    this.#stoppedAt = now;
     this.log({ level: 'warn', msg: 'Stopping once any post in flight has been sent. The next run goes on from here.' });
     this.#stop.abort();
   }
