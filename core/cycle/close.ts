@@ -3,7 +3,7 @@ import { derivedId } from '../io/hash.ts';
 import { append } from '../recovery/step.ts';
 import { oneLine } from '../roles/prompt.ts';
 import type { DomainEntry, DomainState } from '../store/records/domain.ts';
-import { liveDrafts } from '../store/records/drafts.ts';
+import { isHeldBy, liveDrafts } from '../store/records/drafts.ts';
 import type { Ending } from '../store/records/runs.ts';
 import type { Job } from '../workspace/desk.ts';
 import type { Decided } from './plan.ts';
@@ -11,8 +11,7 @@ import type { Written } from './write.ts';
 
 const LONGEST_REASONING = 600;
 
-export async function close(job: Job, decided: Decided, written: Written[]): Promise<Ending> {
-  await fileDrafts(job, written);
+export function close(job: Job, decided: Decided, written: Written[]): Ending {
   const drafts = written.map(({ version: { title, blocked } }) =>
     blocked ? `The gate held "${title}" for ${blocked}` : `Wrote "${title}".`,
   );
@@ -41,8 +40,7 @@ function filing(job: Job, state: DomainState, written: Written, all: Written[]):
   const draft = derivedId('d', job.id, item, format, language);
   const filed = state.drafts[draft];
   if (filed) {
-    // Only a draft that this run left held is replaced: what the operator has done with one since then stands.
-    const isNews = filed.status === 'blocked' && filed.version.report !== version.report;
+    const isNews = isHeldBy(filed, job.id) && filed.version.report !== version.report;
     return isNews ? [{ type: 'draft.gated', draft, version, approval, run: job.id }] : [];
   }
   if (isTakenUp(state, item, job.id)) return [];

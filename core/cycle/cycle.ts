@@ -2,7 +2,7 @@ import { consult } from '../roles/consult.ts';
 import { observer } from '../roles/observer.ts';
 import type { Ending } from '../store/records/runs.ts';
 import type { Job } from '../workspace/desk.ts';
-import { close, closeWithoutBriefs } from './close.ts';
+import { close, closeWithoutBriefs, fileDrafts } from './close.ts';
 import { collect } from './collect.ts';
 import { plan } from './plan.ts';
 import { preflight, tooManyPending } from './preflight.ts';
@@ -27,7 +27,12 @@ export async function cycle(job: Job): Promise<Ending> {
   if (decided.assignments.length === 0) return closeWithoutBriefs(job, decided);
 
   const written: Written[] = [];
-  for (const assignment of decided.assignments) written.push(...(await writeUp(job, assignment)));
+  for (const assignment of decided.assignments) {
+    const drafts = await writeUp(job, assignment);
+    // At once, so that a later brief that fails or waits holds up none that is finished.
+    await fileDrafts(job, drafts);
+    written.push(...drafts);
+  }
 
   return close(job, decided, written);
 }

@@ -35,6 +35,11 @@ export function advancePosts(workspace: Workspace, domain: Domain): Promise<Turn
   return atDesk(workspace, domain, moveUnlessPaused);
 }
 
+/** A post that goes out ends its channel's trouble, so the post before it that failed is told of first. */
+export function workPosts(desk: Desk): Promise<void> {
+  return movePosts(desk, () => tellTroubles(desk.workspace, desk.domain));
+}
+
 /** When `advance` next has something to do for runs and for posts, which may be never. `lookedAt` is when it last ran. */
 export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: number) {
   const state = await domainJournal(workspace, domain.name).read();
@@ -80,8 +85,14 @@ export async function atDesk<T>(
 export async function tell(workspace: Workspace, domain: Domain): Promise<void> {
   if (workspace.rehearsal) return;
   const state = await domainJournal(workspace, domain.name).read();
-  await reportTroubles(workspace, domain.name, troublesIn(domain, state, workspace.clock.now()));
   await announce(workspace, announcementsOf(workspace, domain, state));
+  // Last, since it also says that a broken domain has recovered.
+  await tellTroubles(workspace, domain);
+}
+
+async function tellTroubles(workspace: Workspace, domain: Domain): Promise<void> {
+  const state = await domainJournal(workspace, domain.name).read();
+  await reportTroubles(workspace, domain.name, troublesIn(domain, state, workspace.clock.now()));
 }
 
 /** A pause holds what the schedule started, but not what the operator has asked for. */
@@ -90,5 +101,5 @@ function runsToWork(state: DomainState): Run[] {
 }
 
 async function moveUnlessPaused(desk: Desk): Promise<void> {
-  if ((await desk.journal.read()).pausedAt === undefined) await movePosts(desk);
+  if ((await desk.journal.read()).pausedAt === undefined) await workPosts(desk);
 }

@@ -1,13 +1,13 @@
 import { MINUTE, SECOND } from '../io/clock.ts';
 import type { FailureData } from '../io/failure.ts';
-import { comingMoves, movePosts } from '../publish/publish.ts';
+import { comingMoves } from '../publish/publish.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { setbackOf } from '../store/records/posts.ts';
 import type { Setback } from '../store/records/steps.ts';
 import type { Desk } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { atDesk, type Turn } from './advance.ts';
+import { atDesk, type Turn, workPosts } from './advance.ts';
 import { type RunReport, reportRun } from './report.ts';
 import { resumesAt, workRun } from './work.ts';
 
@@ -30,8 +30,8 @@ export async function follow(workspace: Workspace, domain: Domain, id: string): 
 export async function seeThrough(workspace: Workspace, domain: Domain, run?: string): Promise<Turn<void>> {
   const { clock, signal } = workspace;
   const work = async (desk: Desk) => {
-    await movePosts(desk);
-    if (run) await workRun(desk, run).then(() => movePosts(desk));
+    await workPosts(desk);
+    if (run) await workRun(desk, run).then(() => workPosts(desk));
   };
   let pauses = 0;
   for (let patience = PATIENCE; ; patience = LONGEST_WAIT) {
@@ -39,7 +39,8 @@ export async function seeThrough(workspace: Workspace, domain: Domain, run?: str
     if (turn.turn !== 'taken') return turn;
     const next = await nextRetry(workspace, domain, run);
     if (!next || next.at - clock.now() > LONGEST_WAIT || signal.aborted) return turn;
-    if (next.setback?.action === 'pause' && ++pauses > MOST_PAUSES) return turn;
+    // A rehearsal sets no pause, so nothing would hold its next try.
+    if (next.setback?.action === 'pause' && (workspace.rehearsal || ++pauses > MOST_PAUSES)) return turn;
     await clock.sleep(next.at - clock.now() + 1, signal);
   }
 }

@@ -27,10 +27,10 @@ export async function retry(workspace: Workspace, id: string, by: string): Promi
   await domainJournal(workspace, domain.name).transact((state) => {
     const run = target.post ? undefined : state.runs[target.run];
     const all = target.post ? [postAndDraft(state, target.post).post] : postsOfRun(state, run);
-    const posts = all.filter((post) => canRetryPost(state, post));
+    const stuck = all.filter((post) => canRetryPost(state, post));
     const reopens = run && (!run.end || canRetry(state, run)) ? [run] : [];
-    if (posts.length + reopens.length === 0) throw new Refusal(`${id} has nothing to retry.`);
-    requireStillWanted(state, target.run, reopens[0], posts);
+    if (stuck.length + reopens.length === 0) throw new Refusal(`${id} has nothing to retry.`);
+    const posts = stillWanted(state, target.run, reopens[0], stuck);
     pauses = [...reopens, ...posts].map((owner) => setbackOf(owner)?.pause);
     return [
       ...reopens.map((it): DomainEntry => ({ type: 'run.retried', run: it.id, by })),
@@ -136,14 +136,13 @@ function canRetryPost(state: DomainState, post: Post): boolean {
 }
 
 /** Once work has failed, a later run may take its subject. Going on with both would post it twice. */
-function requireStillWanted(state: DomainState, id: string, run: Run | undefined, posts: Post[]): void {
+function stillWanted(state: DomainState, id: string, run: Run | undefined, posts: Post[]): Post[] {
   const others = unfinishedRuns(state).filter((other) => other.id !== id);
   const rival = others.find(({ kind }) => kind === run?.kind && kind !== 'amend');
   if (run?.end && rival) throw new Refusal(`Run ${rival.id} is unfinished. Let it end, or cancel it, first.`);
-  const items = [
-    ...(run?.items ?? []),
-    ...posts.filter(isUnsent).map((post) => postAndDraft(state, post.id).draft.item),
-  ];
   const isTaken = (item: string) => isTakenUp(state, item, id) || others.some((other) => other.items?.includes(item));
-  if (items.length > 0 && items.every(isTaken)) throw new Refusal(`A later run has taken up the subject of ${id}.`);
+  const wanted = posts.filter((post) => !isUnsent(post) || !isTaken(postAndDraft(state, post.id).draft.item));
+  const isRunWanted = run && !(run.items?.length && run.items.every(isTaken));
+  if (wanted.length === 0 && !isRunWanted) throw new Refusal(`A later run has taken up the subject of ${id}.`);
+  return wanted;
 }

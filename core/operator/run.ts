@@ -27,6 +27,12 @@ export type Previewed = RunReport & { drafts?: Preview[] };
 
 /** Takes up what a domain has unfinished or due, or else starts a run, and follows that as far as it can go now. */
 export async function runDomain(workspace: Workspace, domain: Domain, options: RunOptions): Promise<Previewed> {
+  if (workspace.signal.aborted) {
+    return unrecorded(domain.name, 'waiting', {
+      class: 'interrupted',
+      message: 'harness-ops stopped before its turn.',
+    });
+  }
   if (options.dryRun) return preview(workspace, domain, options);
   const turn = await whenFree(workspace, domain, (desk) => choose(desk, options));
   if (turn.turn === 'broken') return unrecorded(domain.name, 'failed', turn.failure);

@@ -42,9 +42,9 @@ export function brokenState(domain: string, failure: FailureData): Trouble {
 
 function stopped(domain: Domain, { failing }: DomainState): Trouble[] {
   const parts = ['run:cycle', 'run:evolve', ...domain.settings.channels.map((it) => `channel:${channelName(it)}`)];
-  return parts.flatMap((part) => {
-    const { owner, step, failure } = failing[part] ?? {};
-    if (!step || !failure) return [];
+  return Object.entries(failing).flatMap(([part, { owner, step, failure }]) => {
+    // Taking a channel out of the settings ends its trouble, unless that is what stopped the post.
+    if (!parts.includes(part) && !(step === 'door' && failure.class === 'config')) return [];
     const did = part.startsWith('run:')
       ? `Stopped run ${owner}. The next slot will start a new one.`
       : `Gave up on post ${owner} to ${part.slice('channel:'.length)}.`;

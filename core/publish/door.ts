@@ -12,7 +12,9 @@ import { Withdrawn } from '../recovery/halt.ts';
 import { append, runStep } from '../recovery/step.ts';
 import { putJson } from '../store/json-artifacts.ts';
 import { APPROVALS } from '../store/records/approvals.ts';
-import { postState, type Receipt } from '../store/records/posts.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { type Draft, postsOf } from '../store/records/drafts.ts';
+import { isUnsent, type Post, postState, type Receipt } from '../store/records/posts.ts';
 import { type Errand, isApproved, outletOf } from './errand.ts';
 
 /** What passed the door. It is journaled, so that a resend sends exactly this again. */
@@ -39,7 +41,10 @@ export function passDoor(errand: Errand): Promise<Cleared> {
 }
 
 /** Asked at the door, and again before every send: the gate's approval of this hash, and the operator's. */
-export async function requireApprovals({ workspace, domain, journal, draft }: Errand, hash: string): Promise<void> {
+export async function requireApprovals(
+  { workspace, domain, journal, draft, post }: Errand,
+  hash: string,
+): Promise<void> {
   const { hashes } = await workspace.store.journal(APPROVALS, domain.name).read();
   if (!hashes.includes(hash)) {
     throw new Failure(
@@ -50,8 +55,21 @@ export async function requireApprovals({ workspace, domain, journal, draft }: Er
       },
     );
   }
-  if (!isApproved(await journal.read(), draft.id, hash))
-    throw new Failure('rejected', 'The draft is no longer approved.');
+  const state = await journal.read();
+  if (!isApproved(state, draft.id, hash)) throw new Failure('rejected', 'The draft is no longer approved.');
+  const twin = !post.delivery && twinOf(state, post, draft);
+  if (twin) {
+    const fix = `Give up on this one with: harness-ops cancel ${post.id}`;
+    throw new Failure('rejected', `Another run has sent ${twin.id} to ${post.channel} on the same subject.`, { fix });
+  }
+}
+
+/** A later run may take the subject of a post that failed. Whatever then revives that post, only one may go out. */
+function twinOf(state: DomainState, { channel }: Post, { id, item }: Draft): Post | undefined {
+  return Object.values(state.drafts)
+    .filter((other) => other.item === item && other.id !== id)
+    .flatMap((other) => postsOf(state, other))
+    .find((other) => other.channel === channel && !isUnsent(other));
 }
 
 /** Days may have passed since the gate. A link that has died since then blocks the draft again. */

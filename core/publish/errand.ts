@@ -21,6 +21,7 @@ export interface Errand extends Desk, Owner {
 export function errandFor(desk: Desk, post: Post, draft: Draft): Errand {
   const { workspace, domain } = desk;
   const { hash } = draft.version;
+  const wasDelivered = post.delivery !== undefined;
   return {
     ...desk,
     ...structuredClone({ post, draft }),
@@ -30,7 +31,8 @@ export function errandFor(desk: Desk, post: Post, draft: Draft): Errand {
     outlet: outletsOf(workspace, domain).find(({ name }) => name === post.channel),
     isWanted(state) {
       const now = state.posts[post.id];
-      if (!now || now.closed) return false;
+      // The operator can close a post at any moment, or say that it is published.
+      if (!now || now.closed || (now.delivery && !wasDelivered)) return false;
       // What a channel has or may have is followed up whatever has been decided since.
       const isUnderWay = !isUnsent(now) && !now.delivery?.receipt.live;
       return isUnderWay || isApproved(state, draft.id, hash);

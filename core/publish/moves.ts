@@ -49,7 +49,7 @@ function movesOfPost(situation: Situation, post: Post, draft: Draft): Move[] {
   if (current === 'publishing' || current === 'unknown') return [move('send', retryAt)];
   if (current === 'submitted') return [move('confirm', Math.max(retryAt, nextLook(post, lookedAt)))];
   if (isBeingAmended(state, draft)) return [];
-  const expiry = move('expire', draft.decidedAt + domain.settings.post_ttl);
+  const expiry = move('expire', Math.max(draft.decidedAt, draft.retriedAt ?? 0) + domain.settings.post_ttl);
   if (awaitsOperator(draft)) return [expiry];
   if (isOver(post, draft)) return [];
   if (!draft.approvedBy && domain.settings.approval === 'ask') return [move('ask', 0)];
@@ -62,22 +62,27 @@ function movesOfPost(situation: Situation, post: Post, draft: Draft): Move[] {
 function turnOf({ domain, outlets, state }: Situation, post: Post, draft: Draft): number {
   const outlet = outlets.find(({ name }) => name === post.channel);
   if (!outlet) return 0;
-  const { min_gap = 0, max_per_day, publish_at = domain.settings.publish_at } = outlet.settings;
+  const { min_gap = 0, max_per_day } = outlet.settings;
   const zone = domain.timezone;
   const sends = state.sends[post.channel] ?? [];
   const [last, nthLast] = [sends.at(-1), sends.at(-max_per_day)];
   const gap = Math.max(min_gap, outlet.channel.minGap ?? 0);
   const lastDay = last === undefined ? undefined : localDay(last, zone);
   const isDayFull = nthLast !== undefined && localDay(nthLast, zone) === lastDay;
-  const earliest = Math.max(
-    canonicalSettledAt(state, post),
+  const settled = canonicalSettledAt(state, post);
+  const free = Math.max(
     last !== undefined && gap > 0 ? last + gap : 0,
     lastDay && isDayFull ? startOfDay(addDays(lastDay, 1), zone) : 0,
   );
-  if (!publish_at || earliest === Number.POSITIVE_INFINITY) return earliest;
+  const slotsOf = (channel?: string) =>
+    outlets.find(({ name }) => name === channel)?.settings.publish_at ?? domain.settings.publish_at;
+  const slots = slotsOf(post.channel);
+  if (!slots || settled === Number.POSITIVE_INFINITY) return Math.max(free, settled);
+  // The canonical copy goes out a moment into its slot, so a post with the same slots would always just miss it.
+  const follows = slots === slotsOf(state.posts[post.after ?? '']?.channel) ? 0 : settled;
   // A post that went out seconds into yesterday's slot must not push today's into tomorrow's.
   const slack = Math.min(gap / 20, HOUR);
-  return Math.max(earliest, nextSlot(publish_at, zone, Math.max(draft.decidedAt, earliest - slack) - 1));
+  return Math.max(free, settled, nextSlot(slots, zone, Math.max(draft.decidedAt, follows, free - slack) - 1));
 }
 
 /** The canonical copy is updated first, since it gives any new image its address. */

@@ -10,7 +10,7 @@ import { type Move, movesOf } from './moves.ts';
 import { confirm, send, update } from './send.ts';
 
 /** Takes every post of the domain as far as it can go now. One that must wait holds up no other. */
-export async function movePosts(desk: Desk): Promise<void> {
+export async function movePosts(desk: Desk, beforeSending: () => Promise<void>): Promise<void> {
   const { workspace, domain } = desk;
   const made = new Set<string>();
   const nameOf = ({ kind, post }: Move) => `${kind} ${post.id}`;
@@ -21,6 +21,7 @@ export async function movePosts(desk: Desk): Promise<void> {
     const move = due.find(({ kind }) => kind === 'expire') ?? due[0];
     if (!move) return;
     made.add(nameOf(move));
+    if (move.kind === 'send') await beforeSending();
     await make(desk, move).catch((error: unknown) => {
       if (!(error instanceof Halt || error instanceof Withdrawn)) throw error;
     });

@@ -94,7 +94,7 @@ function changeNotices(state: WorkspaceState, reporter: string, troubles: Troubl
         key: `recovered:${incident.id}`,
         level: 'recovery',
         title: `Recovered: ${headline(troublesOf(incident))}`,
-        body: 'This is over, and there is nothing to do.',
+        body: 'It works again. A run or a post that was stopped meanwhile stays so, unless you retry it.',
       }),
     ),
   ];

@@ -50,9 +50,17 @@ export interface StepAttempt {
 export async function runStep<T>(owner: Owner, spec: StepSpec<T>, work: Work<T>): Promise<T> {
   for (;;) {
     const step = structuredClone(stepOf(await owner.journal.read(), owner.id, spec.name));
-    if (step.result) return getJson(owner.artifacts, step.result, spec.result);
     if (step.setback && !step.running && holds(step.setback, owner.runtime.clock.now())) {
       throw new Halt(spec.name, step.setback);
+    }
+    if (step.result) {
+      try {
+        return await getJson(owner.artifacts, step.result, spec.result);
+      } catch (error) {
+        if (hasLostStore(error)) throw error;
+        await fail(owner, spec, { earlier: step }, classify(error));
+        continue;
+      }
     }
     const setback = step.running
       ? await fail(owner, spec, { earlier: step }, cutOff(spec))

@@ -3,48 +3,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { approvePost, rejectPost } from '../../core/operator/decisions.ts';
 import { resolvePost, retry, unpublishPost } from '../../core/operator/recover.ts';
-import { reportRun } from '../../core/operator/report.ts';
 import { statusOf } from '../../core/operator/status.ts';
-import { loadDomain } from '../../core/workspace/domain.ts';
-import { inProcess } from '../support/desk.ts';
-import { serve } from '../support/server.ts';
+import { hookAnswering, openBlog } from '../support/blog.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 
 const HOUR = 3_600_000;
 const by = { by: 'test' };
 const SITE = { type: 'folder', path: 'out', url: 'https://example.com/{slug}' };
 
-async function blogWith(settings: object) {
-  const blog = await workspace({ settings });
-  const desk = await inProcess(blog.root);
-  let notes = 0;
-  return {
-    ...blog,
-    ...desk,
-    /** A new note, through the offline agent. */
-    post() {
-      if (notes++ > 0) blog.write({ [`notes/${notes}.md`]: `# Note ${notes}\n\nSomething happened.` });
-      return desk.run({ offline: true });
-    },
-    async states({ id }: { id: string | null }) {
-      await desk.advance();
-      const { posts } = await reportRun(desk.workspace, await loadDomain(desk.workspace, 'blog'), String(id));
-      return posts.map(({ state }) => state);
-    },
-  };
-}
-
-/** A webhook that answers with each status in turn, and then with the last. */
-async function hookAnswering(...statuses: number[]) {
-  const hook = await serve((_, response) =>
-    response.writeHead(statuses[hook.requests.length - 1] ?? statuses.at(-1) ?? 200).end(),
-  );
-  return {
-    ...hook,
-    channel: { type: 'webhook', url: hook.url },
-    sent: () => hook.requests.map(({ body }) => JSON.parse(body).data),
-  };
-}
+const blogWith = (settings: object) => openBlog({ settings });
 
 test('one approval covers every post of a draft, applies once, and cross-posts carry the canonical address', async () => {
   const hook = await hookAnswering(200);

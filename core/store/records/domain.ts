@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Journal, JournalKind, Stamped } from '../store.ts';
 import { applyBacklog, type BacklogState, backlogEntries, settleItem } from './backlog.ts';
-import { applyDraft, type Draft, type DraftsState, draftEntries, reviewDraft } from './drafts.ts';
+import { applyDraft, type DraftsState, draftConcerned, draftEntries, reviewDraft } from './drafts.ts';
 import { applyEvidence, type EvidenceState, evidenceEntries } from './evidence.ts';
 import { applyFailing, type FailingState } from './failing.ts';
 import { applyLinks, type LinksState, linkEntries } from './links.ts';
@@ -78,9 +78,3 @@ export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
     if (draft && reviewDraft(state, draft)) settleItem(state, draft, Date.parse(record.at));
   },
 };
-
-function draftConcerned(state: DomainState, record: DomainRecord): Draft | undefined {
-  if ('draft' in record) return state.drafts[record.draft ?? ''];
-  if ('post' in record) return state.drafts[state.posts[record.post]?.draft ?? ''];
-  return 'owner' in record ? state.drafts[state.posts[record.owner]?.draft ?? ''] : undefined;
-}

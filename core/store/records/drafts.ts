@@ -73,6 +73,10 @@ export interface Draft extends z.infer<typeof Filing> {
   approvedBy?: string;
   /** Why the operator rejected it. */
   reason?: string;
+  /** The run that put this version through the gate, unless the door did. */
+  gatedBy?: string;
+  /** When the operator last had one of its posts tried again, which gives them a new `post_ttl`. */
+  retriedAt?: number;
   filedAt: number;
   /** When this version came out of the gate, and when its status last changed. */
   gatedAt: number;
@@ -114,11 +118,16 @@ export function awaitsOperator(draft: Draft): boolean {
   return draft.status === 'blocked' || draft.status === 'awaiting-approval';
 }
 
+/** Whether it is blocked just as this run left it. What the operator has done with it since is not the run's to replace. */
+export function isHeldBy(draft: Draft | undefined, run: string): boolean {
+  return draft?.status === 'blocked' && draft.gatedBy === run;
+}
+
 export function applyDraft(state: DomainState, record: DomainRecord): void {
   const at = Date.parse(record.at);
   if (record.type === 'draft.filed') {
     const { draft: id, version, posts } = record;
-    const times = { filedAt: at, gatedAt: at, decidedAt: at };
+    const times = { filedAt: at, gatedAt: at, gatedBy: record.run, decidedAt: at };
     const status = statusAfterGate(record);
     state.drafts[id] = { ...Filing.parse(record), id, version, status, ...times, posts: posts.map((post) => post.id) };
     for (const post of posts) state.posts[post.id] = { ...post, draft: id, steps: {} };
@@ -126,16 +135,25 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
     forgetAbandoned(state, at);
     return;
   }
-  if (record.type === 'post.delivered') {
-    const sent = state.drafts[state.posts[record.post]?.draft ?? ''];
-    if (sent?.version.hash === record.hash) sent.published = sent.version;
-    return;
-  }
-  const draft = 'draft' in record && record.draft ? state.drafts[record.draft] : undefined;
+  const draft = draftConcerned(state, record);
   if (!draft) return;
   switch (record.type) {
+    case 'post.delivered':
+      if (draft.version.hash === record.hash) draft.published = draft.version;
+      return;
+    case 'post.retried':
+    case 'post.absent':
+      draft.retriedAt = at;
+      return;
+    case 'run.ended':
+      // A change to it has failed, so a text that someone wanted replaced must not now go out by itself.
+      if (record.end.ending !== 'failed' || draft.status !== 'approved' || !state.live.includes(draft.id)) return;
+      Object.assign(draft, { status: 'awaiting-approval', gatedAt: at, decidedAt: at });
+      delete draft.approvedBy;
+      return;
     case 'draft.gated': {
       Object.assign(draft, { version: record.version, status: statusAfterGate(record), gatedAt: at, decidedAt: at });
+      draft.gatedBy = record.run;
       delete draft.approvedBy;
       delete draft.relays;
       if (record.update) draft.unrelayed ??= draft.published;
@@ -159,11 +177,18 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
   }
 }
 
+export function draftConcerned({ drafts, posts, runs }: DomainState, record: DomainRecord): Draft | undefined {
+  if (record.type === 'run.ended') return drafts[runs[record.run]?.draft ?? ''];
+  if ('draft' in record) return drafts[record.draft ?? ''];
+  if ('post' in record) return drafts[posts[record.post]?.draft ?? ''];
+  return 'owner' in record ? drafts[posts[record.owner]?.draft ?? ''] : undefined;
+}
+
 /** Brings `live` up to date after a record about this draft or one of its posts. Returns whether it just ended. */
 export function reviewDraft(state: DomainState, draft: Draft): boolean {
   const posts = postsOf(state, draft);
   const wasLive = state.live.includes(draft.id);
-  const isLive = awaitsOperator(draft) || !posts.every((post) => isOver(post, draft));
+  const isLive = posts.some((post) => !post.closed && (awaitsOperator(draft) || !isOver(post, draft)));
   if (isLive === wasLive) return false;
   state.live = isLive ? [...state.live, draft.id] : state.live.filter((id) => id !== draft.id);
   state.abandoned = state.abandoned.filter((id) => id !== draft.id);

@@ -112,8 +112,10 @@ export function setbackOf({ steps }: { steps: Steps }): Setback | undefined {
   const setbacks = Object.values(steps).flatMap(({ setback }) =>
     setback && setback.action !== 'continue' ? setback : [],
   );
+  // Work goes on past a draft that the gate holds, and past no other stop.
+  const stop = setbacks.findLast(({ action, failure }) => action === 'stop' && failure.class !== 'gate-blocked');
   // A group's own setback, such as a blocked round, is older news than that of a step inside it which is waiting.
-  return setbacks.findLast(({ next_at }) => next_at) ?? setbacks.at(-1);
+  return stop ?? setbacks.findLast(({ next_at }) => next_at) ?? setbacks.at(-1);
 }
 
 export function applyPost(state: DomainState, record: DomainRecord): void {
@@ -138,6 +140,8 @@ export function applyPost(state: DomainState, record: DomainRecord): void {
       post.outdatedAt = at;
       return;
     case 'post.retried':
+      // The cause may have lain in the payload, as with a wrong template. One that may be out must stay as it is.
+      if (setbackOf(post)?.action === 'stop' && (post.delivery || isUnsent(post))) delete post.steps.door;
       reopen(post.steps);
       return;
     case 'post.absent':

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { FailureData } from '../../io/failure.ts';
 import type { DomainRecord, DomainState } from './domain.ts';
+import { isHeldBy } from './drafts.ts';
 import { reopen, type Steps } from './steps.ts';
 
 /** `amend` makes a new version of a draft: an edit, a waiver, a revision or an update. */
@@ -88,8 +89,7 @@ export function applyRun(state: DomainState, record: DomainRecord): void {
 
 export function canRetry(state: DomainState, run: Run): boolean {
   if (run.end?.ending === 'failed') return true;
-  // A run whose drafts passed has let go of its steps, even if one of them was blocked later, at the door.
-  const isHeld = run.drafts.some((id) => state.drafts[id]?.status === 'blocked') && Object.keys(run.steps).length > 0;
+  const isHeld = run.drafts.some((id) => isHeldBy(state.drafts[id], run.id));
   return run.end?.ending === 'done' && isHeld;
 }
 

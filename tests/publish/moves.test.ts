@@ -1,0 +1,126 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DAY, HOUR } from '../../core/io/clock.ts';
+import { editPost } from '../../core/operator/amendments.ts';
+import { findPost } from '../../core/operator/find.ts';
+import { cancel, resolvePost, retry } from '../../core/operator/recover.ts';
+import { startCycle } from '../../core/operator/run.ts';
+import { statusOf } from '../../core/operator/status.ts';
+import { errandFor } from '../../core/publish/errand.ts';
+import { send } from '../../core/publish/send.ts';
+import { Withdrawn } from '../../core/recovery/halt.ts';
+import { takeDesk } from '../../core/workspace/desk.ts';
+import { hookAnswering, openBlog } from '../support/blog.ts';
+import { briefs, DRAFT } from '../support/newsroom.ts';
+import { policy, strategy } from '../support/workspace.ts';
+
+const by = { by: 'test' };
+const SITE = { type: 'folder', path: 'out', url: 'https://example.com/{slug}' };
+const EDITED = { name: 'draft.md', text: `# A quicker job queue\n\n${DRAFT.body}\n` };
+
+test('cross-posts share the slot of the canonical copy, unless they have their own', async () => {
+  const [cross, late] = [await hookAnswering(200), await hookAnswering(200)];
+  const channels = [SITE, cross.channel, { ...late.channel, name: 'late', publish_at: '08:00' }];
+  const blog = await openBlog({ settings: { publish_at: '0 9 * * mon', channels } });
+  const run = await blog.post();
+  blog.clock.set('2026-03-02T09:00:01Z');
+  expect(await blog.states(run)).toEqual(['published', 'published', 'scheduled']);
+  blog.clock.set('2026-03-03T08:00:01Z');
+  expect(await blog.states(run)).toEqual(['published', 'published', 'published']);
+});
+
+test('a refused post is told of, even if the next one goes out in the same turn', async () => {
+  const hook = await hookAnswering(422, 200);
+  const blog = await openBlog({ settings: { publish_at: '09:00', channels: [hook.channel] } });
+  const first = await blog.post();
+  await blog.post();
+  blog.clock.pass(3 * HOUR);
+  expect(await blog.states(first)).toEqual(['failed']);
+  expect((await blog.notices())[0]?.body).toContain(`retry ${first.posts[0].id}`);
+});
+
+test('a post whose channel has been renamed does not fail in silence', async () => {
+  const blog = await openBlog({ settings: { publish_at: '09:00' } });
+  const run = await blog.post();
+  blog.write({ 'domains/blog/strategy.md': strategy({ channels: [{ ...SITE, name: 'site' }] }) });
+  expect(await blog.states(run)).toEqual(['failed']);
+  expect(await blog.notices()).toMatchObject([{ body: expect.stringContaining('no longer has a channel') }]);
+});
+
+test("retry renders an unsent post from the channel's settings as they are now, however long it has lain", async () => {
+  const hook = await hookAnswering(422, 200);
+  const blog = await openBlog({ settings: { channels: [hook.channel] } });
+  const run = await blog.post();
+  blog.write({ 'domains/blog/strategy.md': strategy({ channels: [hook.channel], disclosure: 'A model helped.' }) });
+  blog.clock.pass(8 * DAY);
+  await retry(blog.workspace, run.posts[0].id, 'test');
+  expect(await blog.states(run)).toEqual(['published']);
+  expect(hook.requests[1].body).toContain('A model helped.');
+});
+
+test('retrying a run leaves out the post whose subject a later run has published', async () => {
+  const hook = await hookAnswering(422, 422, 200);
+  const topics = ['Moving the job queue to PostgreSQL', 'How we measure latency'];
+  const blog = await openBlog({
+    settings: { posts_per_run: 2, gate: { reviewer: false }, channels: [hook.channel] },
+    answers: { strategist: [briefs(...topics), briefs(topics[0])] },
+  });
+  const first = await blog.run();
+  expect(await blog.run()).toMatchObject({ outcome: 'published', posts: [{}] });
+  await retry(blog.workspace, String(first.id), 'test');
+  expect(await blog.states(first)).toEqual(['failed', 'published']);
+  expect(hook.requests).toHaveLength(4);
+});
+
+test('a failed post that is being edited while a later run takes its subject goes out only once', async () => {
+  const hook = await hookAnswering(422, 200);
+  const blog = await openBlog({ settings: { channels: [hook.channel] } });
+  const first = await blog.post();
+  const editing = editPost(blog.workspace, first.posts[0].id, EDITED, by);
+  await editing;
+  const domain = await blog.domain();
+  await blog.worked(startCycle(blog.workspace, domain, { offline: true }).then((run) => ({ domain, run })));
+  await blog.worked(editing);
+  expect(hook.requests).toHaveLength(2);
+});
+
+test('a post that the operator finds published, just as it is taken up again, is not sent', async () => {
+  const hook = await hookAnswering(502, 200);
+  const files = { 'recovery-policy.md': policy('unknown-outcome | reconcile | 5 | 5m') };
+  const blog = await openBlog({ settings: { channels: [hook.channel] }, files });
+  const { post, draft } = await findPost(blog.workspace, (await blog.post()).posts[0].id);
+  const errand = errandFor(await takeDesk(blog.workspace, await blog.domain()), post, draft);
+  await resolvePost(blog.workspace, post.id, { found: 'published' }, 'test');
+  await expect(send(errand)).rejects.toThrow(Withdrawn);
+  expect(hook.requests).toHaveLength(1);
+});
+
+test('when an edit fails, the text that it was to replace waits for the operator', async () => {
+  const answers = { reviewer: [undefined, { stopReason: 'refusal', text: 'No.' }] };
+  const blog = await openBlog({ settings: { publish_at: '09:00' }, answers });
+  const run = await blog.run();
+  expect(await blog.worked(editPost(blog.workspace, run.posts[0].id, EDITED, by))).toMatchObject({ outcome: 'failed' });
+  blog.clock.pass(3 * HOUR);
+  expect(await blog.states(run)).toEqual(['awaiting-approval']);
+  expect((await blog.levels()).sort()).toEqual(['decision', 'failure']);
+});
+
+test('a draft whose only post was cancelled no longer waits for the operator', async () => {
+  const blog = await openBlog({ settings: { approval: 'ask', max_pending: 1 } });
+  await cancel(blog.workspace, (await blog.post()).posts[0].id, 'test');
+  expect((await statusOf(blog.workspace)).pending).toEqual([]);
+  expect(await blog.post()).toMatchObject({ outcome: 'awaiting-approval' });
+});
+
+test("a post's lost payload stops that post alone, with one notice", async () => {
+  const hook = await hookAnswering(502);
+  const files = { 'recovery-policy.md': policy('unknown-outcome | reconcile | 5 | 5m') };
+  const blog = await openBlog({ settings: { channels: [hook.channel] }, files });
+  const { post } = await findPost(blog.workspace, (await blog.post()).posts[0].id);
+  rmSync(join(blog.root, 'data/blog/artifacts', String(post.steps.door?.result)));
+  blog.clock.pass(HOUR);
+  expect(await blog.run()).toMatchObject({ failure: { class: 'storage' }, posts: [{ state: 'unknown' }] });
+  for (const _ of [1, 2]) expect(await blog.run()).toMatchObject({ outcome: 'skipped' });
+  expect(await blog.levels()).toEqual(['failure']);
+});
