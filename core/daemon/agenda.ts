@@ -25,6 +25,7 @@ export class Agenda {
   #stamp: string | undefined;
   #lookAt = 0;
   #postsLookedAt = 0;
+  #offeredAtSeq: number | undefined;
   #restUntil = 0;
   #breakdowns = 0;
   #working = 0;
@@ -63,7 +64,8 @@ export class Agenda {
     };
     lookBy(await serveSlots(workspace, domain, upSince));
     const now = workspace.clock.now();
-    const state = await domainJournal(workspace, domain.name).read();
+    const journal = domainJournal(workspace, domain.name);
+    const state = await journal.read();
     const due = await dueAt(workspace, domain, Math.min(this.#postsLookedAt, now));
     // New settings may have ended a pause: a higher cap, or another key.
     if (isFresh && due.runs < Number.POSITIVE_INFINITY && unfinishedRuns(state).some(isPaused)) due.runs = 0;
@@ -80,7 +82,9 @@ export class Agenda {
     // Work ends by telling. Telling before it would call a domain mended that is about to break again.
     if (lanes.length === 0) await tell(workspace, domain);
     const resumes = unfinishedRuns(state).some(({ steps }) => Object.keys(steps).length > 0);
-    return lanes.map((lane) => ({ lane, domain: domain.name, resumes: resumes && lane === 'runs' }));
+    const repeats = this.#offeredAtSeq === journal.seq;
+    this.#offeredAtSeq = lanes.length > 0 ? journal.seq : undefined;
+    return lanes.map((lane) => ({ lane, domain: domain.name, resumes: resumes && lane === 'runs', repeats }));
   }
 
   async work(workspace: Workspace, domain: Domain, lane: Lane): Promise<void> {

@@ -9,6 +9,8 @@ export interface Job {
   domain: string;
   /** It goes on with a run that has begun. Among hosts it goes first, or a dead host's run would wait out the queue. */
   resumes: boolean;
+  /** It has been offered before, and nothing has been recorded since. */
+  repeats: boolean;
 }
 
 /** Does what a domain has due. It never throws, and may find nothing to do: the journal decides, not the job. */
@@ -24,20 +26,22 @@ export interface Dispatch {
   close(): Promise<void>;
 }
 
-/** First come, first served. */
-export function localDispatch(work: Work): Dispatch {
+/** First come, first served. `perform` is `offer` for a caller that waits for the work to end. */
+export function localDispatch(work: Work): Dispatch & { perform: Work } {
   const lanes = { posts: pLimit(1), runs: pLimit(1) };
-  const jobs = new Map<string, Promise<unknown>>();
+  const jobs = new Map<string, Promise<void>>();
+  const perform: Work = (lane, domain) => {
+    const key = `${lane} ${domain}`;
+    const job = jobs.get(key) ?? lanes[lane](() => work(lane, domain).finally(() => jobs.delete(key)));
+    jobs.set(key, job);
+    return job;
+  };
   return {
+    perform,
     async open(places) {
       for (const lane of LANES) if (lanes[lane].concurrency !== places[lane]) lanes[lane].concurrency = places[lane];
     },
-    async offer({ lane, domain }) {
-      const key = `${lane} ${domain}`;
-      if (jobs.has(key)) return;
-      const job = lanes[lane](() => work(lane, domain).finally(() => jobs.delete(key)));
-      jobs.set(key, job);
-    },
+    offer: async ({ lane, domain }) => void perform(lane, domain),
     async close() {
       await Promise.all(jobs.values());
     },

@@ -1,17 +1,17 @@
-import type { Queue, Worker } from 'bullmq';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../io/clock.ts';
 import { classify, errorCode, Failure } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import type { Log } from '../io/log.ts';
 import { StoreUnreachable } from '../store/store.ts';
-import { type Dispatch, LANES, type Lane, type Work } from './dispatch.ts';
+import { type Dispatch, LANES, type Lane, localDispatch, type Work } from './dispatch.ts';
 
 type BullMq = typeof import('bullmq');
 
 const JobData = z.object({ domain: z.string() });
 
-/** A dead host's job is delivered again about when its lease passes, however many hosts die with it in hand. */
+/** A dead host's job is delivered again, however many hosts die with it in hand. */
 const WORKER = {
   lockDuration: 15 * SECOND,
   stalledInterval: 5 * SECOND,
@@ -22,58 +22,49 @@ const WORKER = {
 /** An id keeps out a second job for as long as its row is there, so no row outlives its job. */
 const JOB = { removeOnComplete: true, removeOnFail: true };
 
+const CLOSE_WITHIN = 3 * SECOND;
+
 /** Dispatch for several hosts, by BullMQ in the store's database. Delivering twice is harmless: the lease excludes. */
 export async function queueDispatch(url: string, log: Log): Promise<(work: Work) => Dispatch> {
   const bullMq = await load();
   return (work) => {
-    const lanes = new Map<Lane, Line>();
-    const underWay = new Set<Promise<void>>();
-    const doJob = (lane: Lane, data: unknown) => {
-      const job = work(lane, JobData.parse(data).domain).finally(() => underWay.delete(job));
-      underWay.add(job);
-      return job;
-    };
+    const lines = new Map<Lane, Line>();
+    const here = localDispatch(work);
     return {
       async open(places) {
+        await here.open(places);
         for (const lane of LANES) {
-          const line = lanes.get(lane) ?? (await connect(bullMq, url, lane, (data) => doJob(lane, data), log));
-          lanes.set(lane, line);
+          const doJob = (data: unknown) => here.perform(lane, JobData.parse(data).domain);
+          const line = lines.get(lane) ?? (await connect(bullMq, url, lane, doJob, log));
+          lines.set(lane, line);
           line.worker.concurrency = places[lane];
         }
       },
-      async offer({ lane, domain, resumes }) {
+      async offer(job) {
+        const { lane, domain, resumes, repeats } = job;
+        const queue = lines.get(lane)?.queue;
         // A dead host's job keeps its id until it is found to have stalled.
         const jobId = derivedId(resumes ? 'resume' : 'begin', domain);
-        await lanes
-          .get(lane)
-          ?.queue.add('advance', { domain }, { jobId, lifo: resumes, ...JOB })
-          .catch(unreachable);
+        // It came to nothing, as on a host that lacks the domain, and that host might well take it again.
+        if (repeats && !(await queue?.getJob(jobId).catch(unreachable))) return here.offer(job);
+        await queue?.add('advance', { domain }, { jobId, lifo: resumes, ...JOB }).catch(unreachable);
       },
       async close() {
-        // BullMQ would wait for a database that is down, so only our own work is waited for in full.
         const closed = Promise.allSettled(
-          [...lanes.values()].flatMap(({ worker, queue }) => [worker.close(), queue.close()]),
+          [...lines.values()].flatMap(({ worker, queue }) => [worker.close(), queue.close()]),
         );
-        await Promise.all(underWay);
-        await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, 3 * SECOND).unref())]);
+        await here.close();
+        // BullMQ would wait for a database that is down.
+        await Promise.race([closed, sleep(CLOSE_WITHIN, undefined, { ref: false })]);
       },
     };
   };
 }
 
-interface Line {
-  queue: Pick<Queue, 'close'> & { add(name: string, data: unknown, options: object): Promise<unknown> };
-  worker: Pick<Worker, 'close' | 'concurrency'>;
-}
+type Line = Awaited<ReturnType<typeof connect>>;
 
 /** BullMQ remembers a first connection that failed, so a line that cannot connect is closed and made afresh. */
-async function connect(
-  bullMq: BullMq,
-  url: string,
-  lane: Lane,
-  doJob: (data: unknown) => Promise<void>,
-  log: Log,
-): Promise<Line> {
+async function connect(bullMq: BullMq, url: string, lane: Lane, doJob: (data: unknown) => Promise<void>, log: Log) {
   const { Queue, Worker, createPostgresBackend } = bullMq;
   const connection = {
     connectionString: url,

@@ -175,3 +175,17 @@ test('hosts that disagree show in status, and neither flap an incident nor undo 
   await eventually(async () => expect(await records('domain.resumed')).toHaveLength(2));
   await eventually(() => expect(chat.texts().at(-1)).toContain('The daemon on b has died'), 2 * MINUTE);
 });
+
+test('a domain that only one host has is run, whichever host its jobs go to', async () => {
+  const { hosts, records } = await hostsWith(
+    ['a', 'b', 'c'],
+    { agent: { command: process.execPath } },
+    { [FILE]: strategy(QUIET) },
+  );
+  hosts[2].write({ 'domains/news/strategy.md': strategy({ ...QUIET, schedule: '* * * * * *' }) });
+  await eventually(async () => expect((await records('run.ended')).length).toBeGreaterThan(4), 90 * SECOND);
+  const { differences } = await hosts[0].json('status');
+  expect(differences).toMatchObject([
+    { domain: 'news', hosts: expect.arrayContaining([{ host: 'a', strategy: null }]) },
+  ]);
+});
