@@ -42,7 +42,7 @@ export function paintOutcome(outcome: Outcome | 'done'): string {
 export function describeRun(run: Previewed): string {
   const { id, domain, outcome, cost_usd, failure, reason, next_at, offline, posts, drafts = [] } = run;
   const facts = [id && `run ${id}`, dollars(cost_usd), offline && 'offline agent, no model'].filter(Boolean).join(', ');
-  const next = drafts.length > 0 ? undefined : nextCommand(run);
+  const next = run.drafts ? undefined : nextCommand(run);
   return [
     ...drafts.map(describePreview),
     `${paint('bold', domain)}: ${paintOutcome(outcome)} (${facts})`,

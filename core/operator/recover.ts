@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isTakenUp } from '../cycle/close.ts';
 import { iso } from '../io/clock.ts';
 import { Refusal } from '../io/failure.ts';
+import { aloneAtChannels } from '../publish/exclusive.ts';
 import { probeNow } from '../recovery/pauses.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { Evidence } from '../roles/evidence.ts';
@@ -113,8 +114,11 @@ export async function unpublishPost(workspace: Workspace, id: string, by: string
   )?.channel;
   if (!channel?.unpublish || !receipt.ref)
     throw new Refusal(`harness-ops cannot take this post down on ${post.channel}. Do it there.`);
-  await channel.unpublish(receipt);
-  return decideOn(workspace, id, undefined, () => [{ type: 'post.unpublished', post: post.id, by }]);
+  return aloneAtChannels(workspace, name, async () => {
+    // An update that went first may have changed the receipt.
+    await channel.unpublish?.((await findPost(workspace, id)).post.delivery?.receipt ?? receipt);
+    return decideOn(workspace, id, undefined, () => [{ type: 'post.unpublished', post: post.id, by }]);
+  });
 }
 
 async function findTarget(workspace: Workspace, id: string): Promise<{ name: string; run: string; post?: string }> {

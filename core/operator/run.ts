@@ -79,9 +79,8 @@ async function preview(real: Workspace, domain: Domain, { offline }: RunOptions)
   const workspace = rehearsalOf(real);
   const id = await startRun(workspace, domain, { kind: 'cycle', offline });
   const report = await follow(workspace, domain, id);
-  if (report.posts.length === 0) return report;
-  const outcome = report.failure ? report.outcome : 'previewed';
-  return { ...report, outcome, posts: [], drafts: await previewsOf(workspace, domain, id) };
+  const outcome = report.failure || report.posts.length === 0 ? report.outcome : 'previewed';
+  return { ...report, outcome, next_at: undefined, posts: [], drafts: await previewsOf(workspace, domain, id) };
 }
 
 /** A workspace in which runs leave no trace but their cost, and nothing is sent. */

@@ -6,6 +6,7 @@ import { type Domain, domainJournal } from '../workspace/domain.ts';
 import { outletsOf } from '../workspace/wiring.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { errandFor } from './errand.ts';
+import { aloneAtChannels } from './exclusive.ts';
 import { type Move, movesOf } from './moves.ts';
 import { confirm, send, update } from './send.ts';
 
@@ -21,8 +22,7 @@ export async function movePosts(desk: Desk, beforeSending: () => Promise<void>):
     const move = due.find(({ kind }) => kind === 'expire') ?? due[0];
     if (!move) return;
     made.add(nameOf(move));
-    if (move.kind === 'send') await beforeSending();
-    await make(desk, move).catch((error: unknown) => {
+    await make(desk, move, beforeSending).catch((error: unknown) => {
       if (!(error instanceof Halt || error instanceof Withdrawn)) throw error;
     });
   }
@@ -36,9 +36,14 @@ export async function comingMoves(workspace: Workspace, domain: Domain, lookedAt
   return movesOf({ domain, outlets: outletsOf(workspace, domain), state, shared, lookedAt });
 }
 
-async function make(desk: Desk, { kind, post, draft }: Move): Promise<void> {
+/** State changes in place at any `await`, so what the move was chosen on is noted before the first. */
+async function make(desk: Desk, { kind, post, draft }: Move, beforeSending: () => Promise<void>): Promise<void> {
   const { id, version, decidedAt } = draft;
-  if (kind !== 'expire' && kind !== 'ask') return { send, confirm, update }[kind](errandFor(desk, post, draft));
+  if (kind !== 'expire' && kind !== 'ask') {
+    const errand = errandFor(desk, post, draft);
+    if (kind === 'send') await beforeSending();
+    return aloneAtChannels(desk.workspace, desk.domain.name, () => ({ send, confirm, update })[kind](errand));
+  }
   await append(desk, ({ drafts }) => {
     if (drafts[id]?.decidedAt !== decidedAt) return [];
     return [

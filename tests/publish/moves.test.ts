@@ -1,10 +1,11 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/io/clock.ts';
-import { editPost } from '../../core/operator/amendments.ts';
+import { editPost, updatePost } from '../../core/operator/amendments.ts';
 import { findPost } from '../../core/operator/find.ts';
-import { cancel, resolvePost, retry } from '../../core/operator/recover.ts';
+import { cancel, resolvePost, retry, unpublishPost } from '../../core/operator/recover.ts';
 import { startCycle } from '../../core/operator/run.ts';
 import { statusOf } from '../../core/operator/status.ts';
 import { errandFor } from '../../core/publish/errand.ts';
@@ -13,6 +14,7 @@ import { Withdrawn } from '../../core/recovery/halt.ts';
 import { takeDesk } from '../../core/workspace/desk.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';
 import { briefs, DRAFT } from '../support/newsroom.ts';
+import { serve } from '../support/server.ts';
 import { policy, strategy } from '../support/workspace.ts';
 
 const by = { by: 'test' };
@@ -123,4 +125,34 @@ test("a post's lost payload stops that post alone, with one notice", async () =>
   expect(await blog.run()).toMatchObject({ failure: { class: 'storage' }, posts: [{ state: 'unknown' }] });
   for (const _ of [1, 2]) expect(await blog.run()).toMatchObject({ outcome: 'skipped' });
   expect(await blog.levels()).toEqual(['failure']);
+});
+
+test('bookkeeping that throws after the channel took a post never sends it again', async () => {
+  const command = 'cat >/dev/null; echo post >> sent; cd data/blog; mv artifacts away; touch artifacts';
+  const blog = await openBlog({ settings: { channels: [{ type: 'command', command }] } });
+  const run = await blog.post();
+  expect(run.outcome).toBe('failed');
+  rmSync(join(blog.root, 'data/blog/artifacts'));
+  renameSync(join(blog.root, 'data/blog/away'), join(blog.root, 'data/blog/artifacts'));
+  expect(await blog.run()).toMatchObject({ id: run.id, posts: [{ state: 'unknown' }] });
+  expect(blog.read('sent')).toBe('post\n');
+});
+
+test('unpublish waits for an update in flight, which would otherwise put the post back', async () => {
+  const landed: string[] = [];
+  let unpublishing: Promise<unknown> | undefined;
+  const hook = await serve(async ({ body }, response) => {
+    const { type } = JSON.parse(body);
+    if (type === 'post.updated') {
+      unpublishing = unpublishPost(blog.workspace, id, 'test');
+      await Promise.race([unpublishing, sleep(300)]);
+    }
+    landed.push(type);
+    response.end();
+  });
+  const blog = await openBlog({ settings: { channels: [{ type: 'webhook', url: hook.url }] } });
+  const [{ id }] = (await blog.post()).posts;
+  await blog.worked(updatePost(blog.workspace, id, EDITED, by));
+  await unpublishing;
+  expect(landed).toEqual(['post.published', 'post.updated', 'post.unpublished']);
 });

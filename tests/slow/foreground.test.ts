@@ -120,3 +120,9 @@ test.each([
   expect(await blog.run()).toMatchObject({ code: 1, outcome, failure: { class: row.split(' ')[0] } });
   expect(blog.records('journal.jsonl', 'spend.settled')).toHaveLength(calls);
 });
+
+test('a dry run that fails does not advise retrying a run that was never recorded', async () => {
+  const blog = await workspace({ harness: { agent: { command: './no-such-claude' } } });
+  const { code, stdout } = await blog.cli('run', '--dry-run');
+  expect([code, stdout]).toEqual([1, expect.not.stringContaining('harness-ops retry')]);
+});
