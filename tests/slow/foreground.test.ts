@@ -1,14 +1,19 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { editPost } from '../../core/operator/amendments.ts';
+import { retry } from '../../core/operator/recover.ts';
 import { bareOrigin } from '../channels/site/origin.ts';
-import { hookAnswering } from '../support/blog.ts';
-import { DRAFT } from '../support/newsroom.ts';
+import { hookAnswering, openBlog } from '../support/blog.ts';
+import { briefs, DRAFT } from '../support/newsroom.ts';
 import { serve } from '../support/server.ts';
 import { policy, strategy, workspace } from '../support/workspace.ts';
 
 const until = (check: () => unknown) => vi.waitFor(check, { timeout: 60_000 });
 const gate = { reviewer: false };
+const by = { by: 'test' };
+const TWO_BRIEFS = briefs('Moving the job queue to PostgreSQL', 'How we measure latency');
+const REFUSAL = { stopReason: 'refusal', text: 'No.' };
 
 test.each(['SIGINT', 'SIGTERM'] as const)(
   '%s during a model call leaves the run to go on from there',
@@ -125,4 +130,24 @@ test('a dry run that fails does not advise retrying a run that was never recorde
   const blog = await workspace({ harness: { agent: { command: './no-such-claude' } } });
   const { code, stdout } = await blog.cli('run', '--dry-run');
   expect([code, stdout]).toEqual([1, expect.not.stringContaining('harness-ops retry')]);
+});
+
+test('a dry run with an expired log-in makes one call', async () => {
+  const blog = await openBlog({ answers: { observer: { status: 401 } } });
+  expect(await blog.run({ dryRun: true })).toMatchObject({ failure: { class: 'auth' } });
+  expect(blog.records('journal.jsonl', 'spend.settled')).toHaveLength(1);
+});
+
+test('a brief that fails does not take the finished one with it, and retry keeps an edit of that one', async () => {
+  const blog = await openBlog({
+    settings: { posts_per_run: 2, gate, publish_at: '09:00' },
+    answers: { strategist: TWO_BRIEFS, marketer: [undefined, REFUSAL] },
+  });
+  const run = await blog.run();
+  expect(run).toMatchObject({ outcome: 'failed', posts: [{ state: 'scheduled' }] });
+  const edited = { name: 'draft.md', text: `# ${DRAFT.title}\n\nMedian latency fell to 17 ms.` };
+  await blog.worked(editPost(blog.workspace, run.posts[0].id, edited, by));
+  blog.answers.marketer = undefined;
+  await retry(blog.workspace, String(run.id), 'test');
+  expect(await blog.states(run)).toEqual(['blocked', 'scheduled']);
 });
