@@ -17,6 +17,8 @@ import { type Job, LANES, type Lane } from './dispatch.ts';
 const OFFER_AGAIN = 10 * SECOND;
 /** A lease can pass without a record, so a domain that another process has is asked after. */
 const ASK_AGAIN = 2 * SECOND;
+/** A command that has just recorded work means to do it itself, in front of the operator. */
+const HEAD_START = 0.4 * SECOND;
 const LONGEST_REST = MINUTE;
 
 /** What the daemon keeps in mind about one domain. Its journal says what is due; this only says when to read it. */
@@ -43,8 +45,8 @@ export class Agenda {
   }
 
   /** `stamp` changes whenever the domain's journal does. */
-  notice(stamp: string | undefined): void {
-    if (stamp !== this.#stamp) this.#lookAt = 0;
+  notice(stamp: string | undefined, now: number): void {
+    if (stamp !== this.#stamp) this.#lookAt = Math.min(this.#lookAt, now + HEAD_START);
     this.#stamp = stamp;
   }
 

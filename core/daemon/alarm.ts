@@ -3,7 +3,7 @@ import { type Clock, SECOND } from '../io/clock.ts';
 /** node-cron waits for the wall clock, so when that is set back it says nothing until the time has come round again. */
 const LONGEST_SLEEP = 1.5 * SECOND;
 
-export interface Alarm {
+interface Alarm {
   /** Ends the present sleep, or else the next. */
   ring(): void;
   sleepUntil(time: number): Promise<void>;

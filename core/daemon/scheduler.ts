@@ -84,7 +84,7 @@ export class Scheduler {
     readable.forEach((name, index) => {
       const agenda = this.#agendas.get(name) ?? new Agenda();
       this.#agendas.set(name, agenda);
-      agenda.notice(stamps[index]);
+      agenda.notice(stamps[index], workspace.clock.now());
     });
     const wentBack = second < this.#surveyed;
     for (const agenda of this.#agendas.values())

@@ -10,7 +10,7 @@ import { domainNames, loadDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** A supervisor's file, and anything that must be done before it is used. */
-export interface ServiceFile {
+interface ServiceFile {
   text: string;
   caution?: string;
 }

@@ -34,7 +34,7 @@ test('a post that another process approves goes out, but not while its domain is
   await daemon.seconds(2);
   expect(blog.list('out')).toEqual([]);
   await resumeDomains(other.workspace, ['blog'], 'test');
-  await daemon.seconds(1);
+  await daemon.seconds(2);
   expect(blog.list('out')).toHaveLength(1);
 });
 

@@ -24,7 +24,7 @@ export const scheduleEntries = [
   z.object({ type: z.literal('slots.merged'), ...passed }),
 ] as const;
 
-export interface Cursor {
+interface Cursor {
   schedule?: string;
   timezone: string;
   /** Every slot up to this time is accounted for. */
