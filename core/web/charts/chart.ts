@@ -39,7 +39,7 @@ export function chart({ channel, metric, points }: Series, { posts, changes }: M
   const gaps = stretches.flatMap(({ from, days, values }) =>
     values.length > 0 ? [] : html`<rect class="gap" x="${from}" width="${days}" height="${PLOT}"/>`,
   );
-  const levels = [...new Set([high, 0, low])].map((level) => {
+  const levels = [...new Set([high, high / 2, 0, low])].map((level) => {
     const y = TOP + height(level);
     return html`<line class="level" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y + 4}" text-anchor="end">${compact(level)}</text>`;
   });
@@ -89,7 +89,7 @@ function stretchesOf(points: Series['points']) {
 function roundUp(value: number): number {
   if (value <= 0) return 0;
   const unit = 10 ** Math.floor(Math.log10(value));
-  return unit * ([1, 2, 3, 4, 5, 6, 8].find((step) => step * unit >= value) ?? 10);
+  return Math.ceil(unit * ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((step) => step * unit >= value) ?? 10));
 }
 
 function compact(value: number): string {

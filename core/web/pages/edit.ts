@@ -3,6 +3,7 @@ import { openPost } from '../../operator/amendments.ts';
 import { versionOf } from '../../operator/drafts.ts';
 import { button, form } from '../parts/forms.ts';
 import { facts, pathTo, words } from '../parts/text.ts';
+import { UNDER_AUTO } from '../post/decision.ts';
 import { findingList } from '../post/findings.ts';
 import type { Page, Visit } from '../visit.ts';
 
@@ -21,6 +22,7 @@ export async function editPage(visit: Visit, id: string): Promise<Page> {
   const fields = html`<label class="field">The draft, in Markdown. Saving it runs the whole gate again.
       <textarea name="text" rows="24" lang="${opened?.content.language}" required>${'\n'}${typed ?? opened?.asFile}</textarea>
     </label>
+    <p class="facts">${UNDER_AUTO}</p>
     <div class="actions">${button('Save and check', 'primary')}<a class="button" href="${path}">Back to the draft</a></div>`;
   const body = html`${sent && sent !== version && overtaken}
     <header class="lead">${facts('Editing', html`<code>${id}</code>`)}<h1>${words(opened?.content.title ?? id)}</h1></header>

@@ -49,11 +49,12 @@ function health({ healthy, incidents, domains, daemons, differences }: Status): 
     broken > 0 && `${counted(broken, 'domains')} cannot be read.`,
     ...daemons.map(({ host, state }) => (state === 'dead' || state === 'hung') && `The daemon on ${host} is ${state}.`),
   ];
-  const verdict = healthy ? 'All is well.' : troubles.filter(Boolean).join(' ');
   const cautions = [
     !daemons.some(({ state }) => state === 'running') && 'No daemon is running, so no run starts by itself.',
     ...differences.map(({ domain }) => `The hosts have different strategies for ${domain}.`),
   ];
+  const calm = cautions.some(Boolean) ? 'No incidents.' : 'All is well.';
+  const verdict = healthy ? calm : troubles.filter(Boolean).join(' ');
   return html`<p><span class="health ${healthy ? 'good' : 'bad'}">${verdict}</span>
     <span class="quiet">${cautions.filter(Boolean).join(' ')}</span></p>`;
 }

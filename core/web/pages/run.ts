@@ -10,6 +10,7 @@ import { button, form, unfolding } from '../parts/forms.ts';
 import { orProblem, problem, row, rows, section } from '../parts/section.ts';
 import { badge, facts, pathTo, when, words } from '../parts/text.ts';
 import { timeline } from '../parts/timeline.ts';
+import { isUnderWay } from '../under-way.ts';
 import type { Html, Page, Visit } from '../visit.ts';
 
 const NAMES: Record<RunRow['kind'], string> = {
@@ -24,12 +25,13 @@ export async function runPage(visit: Visit, typed: string): Promise<Page> {
   const { id, domain, failure, reason } = run;
   const state = await domainJournal(visit.workspace, domain).read();
   const recent = state.runs[id];
-  const isHeld = recent && !recent.end && setbackOf(recent) !== undefined;
-  const working = recent && !recent.end && !isHeld;
+  const isGoing = !run.ended_at && !setbackOf({ steps: recent?.steps ?? {} });
+  const isSending = run.posts.some((post) => post.state === 'scheduled' || post.state === 'publishing');
+  const working = (isGoing || isSending) && (await isUnderWay(visit.workspace, domain, moments));
   const posts = run.posts.map((it) => row(words(it.title), facts(it.channel), badge(it.state), pathTo('posts', it.id)));
   const actions = [
     recent &&
-      (isHeld || canRetry(state, recent)) &&
+      (recent.end ? canRetry(state, recent) : !working) &&
       form(visit, pathTo('runs', id, 'retry'), button('Retry', 'primary')),
     recent && (!recent.end || recent.end.ending === 'failed') && cancelling(visit, id, working),
   ];

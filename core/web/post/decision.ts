@@ -3,12 +3,14 @@ import { critical, UNWAIVABLE } from '../../gate/report.ts';
 import { listed } from '../../metrics/wording.ts';
 import type { OpenPost } from '../../operator/amendments.ts';
 import { versionOf } from '../../operator/drafts.ts';
-import { awaitsOperator, postsOf } from '../../store/records/drafts.ts';
-import { isUnsent } from '../../store/records/posts.ts';
+import { awaitsOperator, type Draft, postsOf } from '../../store/records/drafts.ts';
+import { isUnsent, type Post } from '../../store/records/posts.ts';
 import { button, field, form, unfolding } from '../parts/forms.ts';
 import { pathTo, words } from '../parts/text.ts';
 import type { Content, Visit } from '../visit.ts';
 import { describeFinding } from './findings.ts';
+
+export const UNDER_AUTO = html`Under <code>approval: auto</code>, a draft that then passes is published without asking.`;
 
 /** What the operator can do with a draft. It comes after the text, which is to be read first. */
 export function decisionOn(visit: Visit, opened: OpenPost): Content {
@@ -23,20 +25,29 @@ export function decisionOn(visit: Visit, opened: OpenPost): Content {
     ? 'It is approved and has not gone out yet.'
     : draft.status === 'blocked'
       ? 'Nothing is published while the gate blocks it.'
-      : html`It has passed the gate. Approving sends this text to ${where}.`;
+      : html`It has passed the gate. Approving sends this text to <strong>${where}</strong>.`;
   const waiver = draft.status === 'blocked' && waiverFields(visit, opened);
   const instruction = field(visit, 'instruction', 'What should the Marketer change?', 'required');
-  const reason = field(visit, 'reason', 'Why? The next run reads it.', 'optional');
-  return html`<section class="decision" id="decide" aria-label="Your decision">
+  return html`<section class="decision" aria-label="Your decision">
     <p>${situation}</p>
     <div class="actions">
       ${draft.status === 'awaiting-approval' && act('approve', button('Approve and publish', 'primary'))}
       <a class="button ${draft.status === 'blocked' && 'primary'}" href="${pathTo('posts', post.id, 'edit')}">Edit</a>
       ${waiver && unfolding('Waive…', act('waive', waiver), visit.form.has('waiving'))}
       ${unfolding('Revise…', act('revise', instruction, button('Write it again', 'primary')), visit.form.has('instruction'))}
-      ${unfolding('Reject…', act('reject', reason, button('Reject the draft', 'danger')))}
+      ${rejectionOf(visit, post, draft)}
     </div>
   </section>`;
+}
+
+/** It needs no artifact, so even a draft that can no longer be opened can be put away. */
+export function rejectionOf(visit: Visit, post: Post, draft: Draft): Content {
+  const fields = [
+    field(visit, 'reason', 'Why? The next run reads it.', 'optional'),
+    button('Reject the draft', 'danger'),
+  ];
+  const rejection = form(visit, pathTo('posts', post.id, 'reject'), fields, { version: versionOf(draft) });
+  return unfolding('Reject…', rejection, visit.form.has('reason') && !visit.form.has('waiving'));
 }
 
 function waiverFields(visit: Visit, { report }: OpenPost): Content {
@@ -50,6 +61,7 @@ function waiverFields(visit: Visit, { report }: OpenPost): Content {
   return [
     html`<fieldset><legend>Let these pass, on your word</legend>${boxes}</fieldset><input type="hidden" name="waiving">`,
     field(visit, 'reason', 'Why? It is kept with the approval.', 'required'),
+    html`<p class="facts">${UNDER_AUTO}</p>`,
     button('Waive and check again', 'primary'),
   ];
 }

@@ -14,5 +14,5 @@ export function findingList(findings: Finding[]): Content {
 }
 
 export function describeFinding({ text, message }: Finding): Html {
-  return html`${text && html`<q>${words(text)}</q> `}${words(message)}`;
+  return html`${!message.includes(text) && html`<q>${words(text)}</q> `}${words(message)}`;
 }

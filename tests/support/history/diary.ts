@@ -14,13 +14,12 @@ import type { Version } from '../../../core/store/records/drafts.ts';
 import { WORKSPACE_JOURNAL, type WorkspaceEntry } from '../../../core/store/records/workspace.ts';
 import type { Store } from '../../../core/store/store.ts';
 import { type Story, storyOf } from './stories.ts';
+import { CHANNEL, evolutionOn, proseOn } from './strategy.ts';
 
-const CHANNEL = 'site';
 const METER = 'stats';
 const ROLES = { observe: 'observer', plan: 'strategist', draft: 'marketer', review: 'reviewer' };
 const OVERLOADED = { class: 'transient', message: 'The API answered 529: Overloaded.' } as const;
 const REFUSED = { class: 'refusal', message: 'The model declined to write this brief.' } as const;
-const DAYS_PER_STRATEGY = 75;
 const DAYS_OF_READERS = 28;
 
 /** One domain's days. */
@@ -49,6 +48,7 @@ export class Diary {
     this.#detailed = detailed;
     this.#firstDay ||= dayOf(slot);
     await this.#measure(day);
+    this.#entries.push(...(await evolutionOn(this.#store.artifacts(this.name), this.name, day, dayOf(slot))));
     await this.#run(day, ago, slot);
     await this.#flush();
     const spend = this.#spend.splice(0);
@@ -264,18 +264,6 @@ export class Diary {
   #chance(...parts: (string | number)[]): number {
     return Number.parseInt(sha256([this.name, ...parts].join()).slice(0, 8), 16) / 2 ** 32;
   }
-}
-
-function proseOn(day: number): string {
-  const rule = { name: 'low-engagement', channel: CHANNEL, posts: '4w', when: 'reactions / views < 1.5%', for: '4w' };
-  const then = 'Four of the next five titles name a concrete problem.';
-  const words = 600 + 50 * (Math.floor(day / DAYS_PER_STRATEGY) % 6);
-  return [
-    'We write for backend engineers who run what they build.',
-    '## Strategist\nPrefer postmortems to announcements.',
-    `\`\`\`rules\n${stringify([{ ...rule, then }])}\`\`\``,
-    `## Marketer\nKeep an article under ${words} words.\n`,
-  ].join('\n\n');
 }
 
 function dayOf(time: number): string {

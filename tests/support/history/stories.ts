@@ -61,7 +61,7 @@ export function storyOf(language: string, index: number): Story {
       note: { title: `${system}の移行メモ`, text: `${moved}${fell}\n\n${locks}ポーリングはやめて、通知で起こす。` },
       body: `${moved}${fell}[E1]\n\n## 何を変えたか\n\n${locks}[E1]\n\n動く部品が少ないほど、夜中に調べる場所も少なくて済む。まずは手元にある道具で足りないかを確かめたい。`,
       backed: [moved, fell, locks].map((sentence) => [sentence, sentence]),
-      slip: [`${after}ms`, '19ms'],
+      slip: [`から${after}ms`, 'から19ms'],
     };
   }
   const system = SYSTEMS[index % SYSTEMS.length] ?? '';
@@ -97,6 +97,6 @@ export function storyOf(language: string, index: number): Story {
       'Before adding a server, it is worth asking whether the database that you already run would do.',
     ].join('\n\n'),
     backed,
-    slip: [`${after} ms`, '19 ms'],
+    slip: [`to ${after} ms`, 'to 19 ms'],
   };
 }
