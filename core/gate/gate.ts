@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { localDay } from '../io/calendar.ts';
 import { classify } from '../io/failure.ts';
 import { hasLostStore } from '../recovery/halt.ts';
@@ -37,6 +38,8 @@ export interface Gated extends Pick<Candidate, 'content' | 'evidence'> {
   report: Report;
 }
 
+const Checked = z.object({ hash: z.string(), report: Report });
+
 /**
  * The deterministic checks, and if they pass, the Reviewer, as the steps `check<suffix>` and `review<suffix>`. A draft
  * with no CRITICAL finding is recorded as approved, by its hash. Nothing else ever records one.
@@ -45,7 +48,14 @@ export async function runGate(job: Job, suffix: string, given: Candidate): Promi
   // However it got here, a post is a role's output and backs nothing.
   const candidate = { ...given, evidence: given.evidence.filter(({ post }) => !post) };
   const { content, evidence, vouched } = candidate;
-  let report = await runStep(job, { name: `check${suffix}`, result: Report }, () => check(job, candidate));
+  const hash = await putJson(job.artifacts, content);
+  const checked = await runStep(job, { name: `check${suffix}`, result: Checked }, async () => ({
+    hash,
+    report: await check(job, candidate),
+  }));
+  // A run that resumes under other code or settings may rebuild another text, of which a recorded result says nothing.
+  if (checked.hash !== hash) return runGate(job, `${suffix} again`, given);
+  let { report } = checked;
   const needsReview = job.domain.settings.gate.reviewer && !job.run.offline && !vouched;
   if (needsReview && critical(report.findings).length === 0) {
     const reviewed = candidate.review ?? (await review(job, `review${suffix}`, candidate));
@@ -53,7 +63,7 @@ export async function runGate(job: Job, suffix: string, given: Candidate): Promi
     report = { ...report, findings, claims: [...report.claims, ...reviewed.claims], review: reviewed };
   }
   const version: Version = {
-    hash: await putJson(job.artifacts, content),
+    hash,
     evidence: await putJson(job.artifacts, evidence),
     report: await putJson(job.artifacts, report),
     assets: content.assets.map(({ hash }) => hash),

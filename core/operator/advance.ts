@@ -47,7 +47,7 @@ export async function dueAt(workspace: Workspace, domain: Domain, lookedAt: numb
   const shared = runs.length > 0 ? await workspaceJournal(workspace).read() : undefined;
   const moves = state.pausedAt === undefined ? await comingMoves(workspace, domain, lookedAt) : [];
   return {
-    runs: Math.min(...(shared ? runs.map((run) => resumesAt(run, shared)) : [])),
+    runs: Math.min(...(shared ? runs.map((run) => resumesAt(workspace, run, shared)) : [])),
     posts: Math.min(nextRelay(state, lookedAt), ...moves.map(({ at }) => at)),
   };
 }

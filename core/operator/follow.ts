@@ -81,6 +81,6 @@ async function nextRetry(
   const retries = (await comingMoves(workspace, domain))
     .filter(({ kind, post }) => (kind === 'send' || kind === 'update') && setbackOf(post))
     .map(({ at, post }) => ({ at, setback: setbackOf(post) }));
-  if (run && !run.end) retries.push({ at: resumesAt(run, shared), setback: setbackOf(run) });
+  if (run && !run.end) retries.push({ at: resumesAt(workspace, run, shared), setback: setbackOf(run) });
   return retries.sort((a, b) => a.at - b.at)[0];
 }

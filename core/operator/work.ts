@@ -53,9 +53,9 @@ export async function workRun(desk: Desk, id: string): Promise<void> {
 }
 
 /** When an unfinished run can go on. */
-export function resumesAt(run: Run, shared: WorkspaceState): number {
+export function resumesAt({ agent }: Workspace, run: Run, shared: WorkspaceState): number {
   const waiting = Object.values(run.steps).filter(({ setback, running }) => !running && setback?.next_at);
-  return Math.max(0, ...waiting.map(({ setback }) => nextTry(setback, shared)));
+  return Math.max(0, ...waiting.map(({ setback }) => nextTry(setback, shared, agent.account)));
 }
 
 /** Why an unfinished run is not going on. */

@@ -42,9 +42,9 @@ export function isBeingAmended(state: DomainState, draft: Draft): boolean {
 }
 
 function movesOfPost(situation: Situation, post: Post, draft: Draft): Move[] {
-  const { domain, state, shared, lookedAt } = situation;
+  const { domain, outlets, state, shared, lookedAt } = situation;
   const move = (kind: Move['kind'], at: number) => ({ kind, at, post, draft });
-  const retryAt = nextTry(setbackOf(post), shared);
+  const retryAt = nextTry(setbackOf(post), shared, outlets.find(({ name }) => name === post.channel)?.channel.account);
   const current = postState(post, draft);
   if (current === 'publishing' || current === 'unknown') return [move('send', retryAt)];
   if (current === 'submitted') return [move('confirm', Math.max(retryAt, nextLook(post, lookedAt)))];

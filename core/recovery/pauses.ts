@@ -69,10 +69,10 @@ export async function probeNow(runtime: Runtime, only?: (string | undefined)[]):
   );
 }
 
-/** When a step with this setback can next be tried: never, if it was stopped. */
-export function nextTry(setback: Setback | undefined, { pauses }: WorkspaceState): number {
+/** When a step with this setback can next be tried: never if it was stopped, and now if its paused account was replaced. */
+export function nextTry(setback: Setback | undefined, { pauses }: WorkspaceState, account: string[] = []): number {
   if (setback?.action === 'stop') return Number.POSITIVE_INFINITY;
-  if (setback?.pause) return pauses[setback.pause]?.until ?? 0;
+  if (setback?.pause) return pauses[pauseOf(account)]?.until ?? 0;
   return setback?.next_at ? Date.parse(setback.next_at) : 0;
 }
 

@@ -69,10 +69,9 @@ function shortened(evidence: Evidence[], { failures }: Step): Evidence[] {
   return evidence.filter((item) => isStanding(item) || kept.includes(item));
 }
 
-function repairSection({ setback }: Step): Section {
+function repairSection({ repair }: Step): Section {
   const heading = 'Your last reply could not be used';
-  if (setback?.action !== 'repair') return [heading, undefined];
-  const advice =
-    setback.failure.class === 'too-long' ? 'Keep this one short.' : 'Answer again in full, with that put right.';
-  return [heading, `${setback.failure.message}\n${advice}`];
+  if (!repair) return [heading, undefined];
+  const advice = repair.class === 'too-long' ? 'Keep this one short.' : 'Answer again in full, with that put right.';
+  return [heading, `${repair.message}\n${advice}`];
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rememberSecret } from '../../core/io/secrets.ts';
 import { editPost, waiveFindings } from '../../core/operator/amendments.ts';
 import { approvePost } from '../../core/operator/decisions.ts';
 import { versionOf } from '../../core/operator/drafts.ts';
@@ -173,5 +174,20 @@ test('what a model passes off as front matter is checked like any other text', a
   const marketer = { output: { ...DRAFT, body: '---\nnote: Latency fell to 17 ms\n---\nIt is faster.' } };
   expect(await (await blogWith({ files: NO_REPAIRS, answers: { marketer } })).run()).toMatchObject({
     outcome: 'blocked',
+  });
+});
+
+test('a resumed run that rebuilds another text does not pass it on the check of the first', async () => {
+  const phrase = 'rollout went quietly';
+  const blog = await blogWith({
+    files: { 'recovery-policy.md': policy('transient | retry | 1 | 2h', 'gate-blocked | stop | |') },
+    answers: { marketer: { output: { ...DRAFT, body: `The ${phrase}.` } }, reviewer: [{ status: 500 }, undefined] },
+  });
+  expect(await blog.run()).toMatchObject({ outcome: 'waiting' });
+  rememberSecret(phrase);
+  blog.clock.pass(3 * 3_600_000);
+  expect(await blog.run()).toMatchObject({
+    outcome: 'blocked',
+    failure: { message: expect.stringMatching(/^secret/) },
   });
 });

@@ -156,3 +156,12 @@ test('unpublish waits for an update in flight, which would otherwise put the pos
   await unpublishing;
   expect(landed).toEqual(['post.published', 'post.updated', 'post.unpublished']);
 });
+
+test('a post paused for its credential goes out as soon as the credential is replaced', async () => {
+  const hook = await hookAnswering(401, 200);
+  const blog = await openBlog({ settings: { channels: [{ ...hook.channel, secret: 'an-expired-secret' }] } });
+  const run = await blog.post();
+  expect(await blog.states(run)).toEqual(['waiting']);
+  blog.write({ 'domains/blog/strategy.md': strategy({ channels: [{ ...hook.channel, secret: 'a-renewed-secret' }] }) });
+  expect(await blog.run({ offline: true })).toMatchObject({ id: run.id, outcome: 'published' });
+});

@@ -40,6 +40,8 @@ export interface Step {
   /** Failures by class since the operator last asked for a retry. */
   failures: Partial<Record<FailureClass, number>>;
   setback?: Setback;
+  /** What the model was last told to put right, which a failure of another kind in between does not change. */
+  repair?: FailureData;
   /** The latest pause that held it, kept until it is through. */
   held?: Setback;
   /** Some attempt may have had its effect. No later failure can undo that doubt. */
@@ -82,6 +84,7 @@ export function applyStep(state: DomainState, record: DomainRecord): void {
       step.attempts = record.attempt;
       step.failures[failure.class] = (step.failures[failure.class] ?? 0) + 1;
       step.setback = { failure, action, next_at, pause };
+      if (action === 'repair') step.repair = failure;
       if (action === 'pause') step.held = step.setback;
       if (action === 'stop') delete step.held;
       if (failure.class === 'unknown-outcome') step.uncertain = true;
