@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { baseUrl, secret } from '../../config/values.ts';
-import { type Clock, MINUTE, SECOND } from '../../io/clock.ts';
+import type { Clock } from '../../io/clock.ts';
 import { Failure } from '../../io/failure.ts';
-import { isSuccess, NoAnswer, type Reply, refusal, replyJson, request } from '../../io/http.ts';
+import { githubHeaders, githubRefusal } from '../../io/github.ts';
+import { isSuccess, NoAnswer, type Reply, replyJson, request } from '../../io/http.ts';
 
 export const pullRequestSettings = z.strictObject({
   token: secret.describe('A GitHub token that may write pull requests. Pushing uses the credentials of repo.'),
@@ -67,32 +68,14 @@ export class PullRequests {
   }
 
   #send(path: string, method = 'GET', json?: object): Promise<Reply> {
-    const headers = {
-      authorization: `Bearer ${this.#settings.token}`,
-      accept: 'application/vnd.github+json',
-      'x-github-api-version': '2022-11-28',
-    };
     const address = `${this.#settings.base_url}/repos/${this.#repository}${path}`;
-    return request(address, { method, headers, json, redirects: true });
+    return request(address, { method, headers: githubHeaders(this.#settings.token), json, redirects: true });
   }
 
   #read<Schema extends z.ZodType>(reply: Reply, schema: Schema): z.output<Schema> {
     if (isSuccess(reply)) return replyJson(reply, schema);
-    const failure = refusal(reply, `Pull requests of ${this.#repository}`, this.#clock);
-    if (reply.status === 404) {
-      throw new Failure('config', failure.message, {
-        fix: 'Check pull_request.repository, and that the token can see that repository.',
-      });
-    }
-    const retryAt = limitedUntil(reply, this.#clock.now());
-    throw retryAt ? new Failure('rate-limit', failure.message, { retryAt }) : failure;
+    throw githubRefusal(reply, `Pull requests of ${this.#repository}`, this.#clock, {
+      missing: 'Check pull_request.repository, and that the token can see that repository.',
+    });
   }
-}
-
-/** GitHub answers a rate limit with 403 as well as 429. */
-function limitedUntil({ status, headers, body }: Reply, now: number): number | undefined {
-  if (status !== 403 && status !== 429) return undefined;
-  if (Number(headers['retry-after'])) return now + Number(headers['retry-after']) * SECOND;
-  if (headers['x-ratelimit-remaining'] === '0') return Number(headers['x-ratelimit-reset']) * SECOND || now + MINUTE;
-  return status === 429 || body.includes('rate limit') ? now + MINUTE : undefined;
 }
