@@ -3,7 +3,7 @@ import { baseUrl, secret } from '../config/values.ts';
 import type { Reply } from '../io/http.ts';
 import type { Counts } from '../metrics/sample.ts';
 import { type Channel, type ChannelContext, channelSettings, type Receipt } from './channel.ts';
-import { Api, epochHeader, isRefusal, type Meaning, says, tolerate } from './hosted/api.ts';
+import { Api, epochHeader, isRefusal, type Meaning, says, tolerateUnreadable } from './hosted/api.ts';
 import { COLLECTION, Payload, renderRecord } from './hosted/bluesky-record.ts';
 import { pages, pickRows } from './hosted/pages.ts';
 import { Count, reported, Time } from './hosted/readings.ts';
@@ -62,7 +62,8 @@ export function blueskyChannel(settings: Settings, { clock, cache }: ChannelCont
     reconcile: ({ rkey }) =>
       session.use(async ({ did }) => {
         const query = new URLSearchParams({ repo: did, collection: COLLECTION, rkey });
-        const stored = await api.get(`${REPO}.getRecord?${query}`, Stored).catch(tolerate(400, /RecordNotFound/));
+        // An empty key is answered with 400.
+        const stored = await api.get(`${REPO}.getRecord?${query}`, Stored).catch(tolerateUnreadable);
         return stored ? receipt(stored) : 'resend';
       }),
 
@@ -95,7 +96,7 @@ const Stored = z.object({ uri: z.string().startsWith('at://') });
 
 /** Any client may write to a repository, so one odd record must not hide the rest. */
 const Written = z.object({ text: z.string(), createdAt: Time, reply: z.unknown().optional() }).nullable().catch(null);
-const Listing = z.object({ records: z.array(Stored.extend({ value: Written })), cursor: z.string().optional() });
+const Listing = z.object({ records: z.array(Stored.extend({ value: Written })), cursor: z.string().nullish() });
 
 const Views = z.object({
   posts: z.array(
@@ -135,7 +136,7 @@ function list(api: Api, repo: string) {
   return pages('', async (cursor) => {
     const query = new URLSearchParams({ repo, collection: COLLECTION, limit: '100', ...(cursor && { cursor }) });
     const listing = await api.get(`${REPO}.listRecords?${query}`, Listing);
-    return { rows: listing.records, next: listing.cursor };
+    return { rows: listing.records, next: listing.cursor ?? undefined };
   });
 }
 

@@ -4,10 +4,10 @@ import { MINUTE, SECOND } from '../io/clock.ts';
 import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
 import { Api, says, tolerate } from './hosted/api.ts';
 import { draftFirst } from './hosted/draft-first.ts';
-import { marked, markOf } from './hosted/mark.ts';
+import { isUnmarkedCopy, marked, markOf } from './hosted/mark.ts';
 import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
 import { Count, reported, Time } from './hosted/readings.ts';
-import { fitTags } from './hosted/tags.ts';
+import { fitTags, spelledOut } from './hosted/tags.ts';
 
 export const devtoSettings = z.strictObject({
   type: z.literal('devto').describe('Articles on DEV, or on another Forem.'),
@@ -67,11 +67,11 @@ export function devtoChannel(settings: Settings, { clock }: ChannelContext): Cha
     ...draftFirst<Payload>({
       async create({ article }) {
         const json = { article: { ...article, published: false } };
-        return (await api.commit('POST', '/articles', Article, { json })).id;
+        return (await api.commit('POST', '/articles', Draft, { json })).id;
       },
       release: ({ article }, id) => put(id, { ...article, published: true }),
-      async find({ mark }, id) {
-        const row = await firstRow(list('all'), (row) => (id ? row.id === id : !!row.body_markdown?.includes(mark)));
+      async find(payload, id) {
+        const row = await firstRow(list('all'), (row) => (id ? row.id === id : isOurs(row, payload)));
         return row && { id: row.id, receipt: row.published ? receipt(row) : undefined };
       },
     }),
@@ -95,18 +95,19 @@ export function devtoChannel(settings: Settings, { clock }: ChannelContext): Cha
 
     history: () =>
       pickRows(list('published'), ({ id, title, url, published_at }) =>
-        published_at ? { ref: id, title, url, publishedAt: published_at } : undefined,
+        published_at ? { ref: id, title, url: url ?? undefined, publishedAt: published_at } : undefined,
       ),
   };
 }
 
 const PAGE = 1000;
 
-const Article = z.object({ id: z.int().transform(String), url: z.string() });
+const Draft = z.object({ id: z.int().transform(String) });
+const Article = Draft.extend({ url: z.string().nullish() });
 
 const Row = Article.extend({
   title: z.string(),
-  published: z.boolean(),
+  published: z.boolean().nullish(),
   published_at: Time.nullish(),
   body_markdown: z.string().nullish(),
   page_views_count: Count,
@@ -114,9 +115,15 @@ const Row = Article.extend({
   comments_count: Count,
 });
 
+/** Without its mark only a draft is taken for ours, since an older public article may have the same text. */
+function isOurs({ body_markdown: body, published, published_at }: z.infer<typeof Row>, { mark, article }: Payload) {
+  if (!body) return false;
+  return body.includes(mark) || (!published && !published_at && isUnmarkedCopy(body, article.body_markdown));
+}
+
 /** Only for a public article: a draft's address changes when it is published. */
 function receipt({ id, url }: z.infer<typeof Article>): Receipt {
-  return { ref: id, url, live: true };
+  return { ref: id, url: url ?? undefined, live: true };
 }
 
 function countsOf(row: z.infer<typeof Row>) {
@@ -140,9 +147,9 @@ async function render(post: Outgoing, { citations }: Settings): Promise<Payload>
   };
 }
 
-/** Letters and digits only, so C++, C# and .NET are spelled out rather than all but lost. */
 function fitTag(tag: string): string | undefined {
-  const spelled = tag.toLowerCase().replace(/\+\+/, 'pp').replace(/#$/, 'sharp').replace(/^\./, 'dot');
-  const name = spelled.normalize('NFD').replace(/[^\p{L}\p{N}]/gu, '');
+  const name = spelledOut(tag)
+    .normalize('NFD')
+    .replace(/[^\p{L}\p{N}]/gu, '');
   return /^[a-z0-9]{1,30}$/.test(name) ? name : undefined;
 }

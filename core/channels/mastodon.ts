@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
-import { iso, MINUTE } from '../io/clock.ts';
+import { MINUTE } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import {
   type Attempt,
@@ -10,7 +10,8 @@ import {
   type Outgoing,
   type Receipt,
 } from './channel.ts';
-import { Api, tolerate } from './hosted/api.ts';
+import { Api, tolerate, tolerateUnreadable } from './hosted/api.ts';
+import { isSince } from './hosted/mark.ts';
 import { mastodonLength } from './hosted/mastodon-length.ts';
 import { pages, pickRows } from './hosted/pages.ts';
 import { Count, measureEach, reported, Time } from './hosted/readings.ts';
@@ -66,7 +67,7 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
 
     // Reading comes first even within the hour, since a server that dies between saving a post and its key forgets it.
     async reconcile({ status }, attempt) {
-      const found = await find(api, status, attempt.startedAt).catch(tolerate(403));
+      const found = await find(api, status, attempt).catch(tolerateUnreadable);
       if (found) return receipt(found);
       if (!keyHolds(attempt)) return 'unsure';
       await attempt.remember(RESENDING);
@@ -104,14 +105,13 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
 
 /** The server keeps an idempotency key for an hour. The rest is room for a slow request. */
 const KEY_LIFE = 55 * MINUTE;
-/** How far the server's clock may be behind ours. */
-const SKEW = MINUTE;
 const RESENDING = 'resending';
 
 const Status = z.object({ id: z.string(), url: z.string().nullish() });
 type Status = z.infer<typeof Status>;
 
 const Row = Status.extend({ created_at: Time, content: z.string(), visibility: z.string().optional() });
+const Source = z.object({ text: z.string() });
 const Measured = z.object({ favourites_count: Count, replies_count: Count, reblogs_count: Count, quotes_count: Count });
 const Account = z.object({ id: z.string(), username: z.string() });
 const Instance = z.object({ configuration: z.object({ statuses: z.object({ max_characters: z.int() }) }) });
@@ -138,18 +138,21 @@ async function* list(api: Api) {
 }
 
 /** A status has nowhere to hide a mark, so ours is the one with the same text that is no older than the attempt. */
-async function find(api: Api, text: string, since: number): Promise<Status | undefined> {
+async function find(api: Api, text: string, attempt: Attempt): Promise<Status | undefined> {
+  const { plainTextOf } = await import('./hosted/html-text.ts');
+  // A server that keeps no source gives only HTML, in which the breaks between paragraphs are not as they were sent.
+  const letters = (written: string) => written.replaceAll(/\s/g, '');
   for await (const row of list(api)) {
-    if (row.created_at < iso(since - SKEW)) break;
-    const source = await api.get(`/v1/statuses/${row.id}/source`, z.object({ text: z.string() })).catch(tolerate(404));
-    if (source?.text.trim() === text.trim()) return row;
+    if (!isSince(row.created_at, attempt)) break;
+    const source = await api.get(`/v1/statuses/${row.id}/source`, Source).catch(tolerateUnreadable);
+    if (letters(source?.text ?? plainTextOf(row.content)) === letters(text)) return row;
   }
   return undefined;
 }
 
 async function check(api: Api, limit: number): Promise<string> {
   const { username } = await api.get('/v1/accounts/verify_credentials', Account);
-  const instance = await api.get('/v2/instance', Instance).catch(tolerate(404));
+  const instance = await api.get('/v2/instance', Instance).catch(tolerateUnreadable);
   const allowed = instance?.configuration.statuses.max_characters ?? limit;
   if (allowed >= limit) return `signed in as ${username}; posts may have ${allowed} characters`;
   throw new Failure('config', `The Mastodon server allows ${allowed} characters, not ${limit}.`, {

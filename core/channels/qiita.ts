@@ -4,8 +4,8 @@ import type { Reply } from '../io/http.ts';
 import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
 import { Api, epochHeader, type Meaning, says, tolerate } from './hosted/api.ts';
 import { withClosingLink } from './hosted/closing-link.ts';
-import { marked, markOf } from './hosted/mark.ts';
-import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
+import { isSince, isUnmarkedCopy, marked, markOf } from './hosted/mark.ts';
+import { numberedPages, pickRows } from './hosted/pages.ts';
 import { Count, measureEach, reported, Time } from './hosted/readings.ts';
 import { fitTags } from './hosted/tags.ts';
 
@@ -48,9 +48,15 @@ export function qiitaChannel(settings: Settings, { clock }: ChannelContext): Cha
 
     publish: async (payload) => receipt(await api.commit('POST', '/items', Item, { json: fields(payload) })),
 
-    async reconcile({ mark }) {
-      const item = await firstRow(list(), ({ body }) => body.includes(mark));
-      return item ? receipt(item) : 'unsure';
+    async reconcile({ mark, title, body }, attempt) {
+      for await (const row of list()) {
+        const isNew = isSince(row.created_at, attempt);
+        const isWorthReading = typeof row.body !== 'string' && (isNew || row.title === title);
+        const item = isWorthReading ? await api.get(`/items/${row.id}`, Written).catch(tolerate(404)) : row;
+        if (item?.body && (item.body.includes(mark) || (isNew && isUnmarkedCopy(item.body, body))))
+          return receipt(item);
+      }
+      return 'unsure';
     },
 
     update: async (payload, { ref }) =>
@@ -61,8 +67,8 @@ export function qiitaChannel(settings: Settings, { clock }: ChannelContext): Cha
     },
 
     async check() {
-      const user = await api.get('/authenticated_user', z.object({ id: z.string() }));
-      return `signed in as ${user.id}`;
+      await api.get('/authenticated_user/items?per_page=1', z.array(Item));
+      return 'the token is accepted';
     },
 
     // One call for each, because a listing may leave out the views.
@@ -76,19 +82,22 @@ export function qiitaChannel(settings: Settings, { clock }: ChannelContext): Cha
 
     history: () =>
       pickRows(list(), (row) =>
-        row.private ? undefined : { ref: row.id, title: row.title, url: row.url, publishedAt: row.created_at },
+        row.private
+          ? undefined
+          : { ref: row.id, title: row.title, url: row.url ?? undefined, publishedAt: row.created_at },
       ),
   };
 }
 
 const PAGE = 100;
 
-const Item = z.object({ id: z.string(), url: z.string() });
-const Row = Item.extend({ title: z.string(), body: z.string(), private: z.boolean(), created_at: Time });
+const Item = z.object({ id: z.string(), url: z.string().nullish() });
+const Written = Item.extend({ body: z.string().nullish() });
+const Row = Written.extend({ title: z.string(), private: z.boolean().nullish(), created_at: Time });
 const Measured = z.object({ page_views_count: Count, likes_count: Count, comments_count: Count, stocks_count: Count });
 
 function receipt({ id, url }: z.infer<typeof Item>): Receipt {
-  return { ref: id, url, live: true };
+  return { ref: id, url: url ?? undefined, live: true };
 }
 
 function fields({ title, body, tags }: Payload) {

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
-import { MINUTE } from '../io/clock.ts';
+import { MINUTE, SECOND } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
-import { Api, isRefusal, type Meaning, says, tolerate } from './hosted/api.ts';
+import { Api, isRefusal, type Meaning, says, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { markOf } from './hosted/mark.ts';
+import { paced } from './hosted/pace.ts';
 import { numberedPages, pickRows } from './hosted/pages.ts';
 import { Count, reported, Time } from './hosted/readings.ts';
 import { keptSession } from './hosted/session.ts';
@@ -37,7 +38,7 @@ export function tabnewsChannel(settings: Settings, { clock, cache }: ChannelCont
     return { ref, url: new URL(`/${ref}`, settings.base_url).href, live: true };
   };
   const find = (slug: string) =>
-    session.use(({ username }) => api.get(`/contents/${username}/${slug}`, Content).catch(tolerate(404)));
+    session.use(({ username }) => api.get(`/contents/${username}/${slug}`, Content).catch(tolerateUnreadable));
   const pickPosts = <T>(pick: (row: Row, receipt: Receipt) => T | undefined) =>
     session.use(({ username }) => pickRows(list(api, username), (row) => pick(row, receipt(row))));
 
@@ -56,8 +57,10 @@ export function tabnewsChannel(settings: Settings, { clock, cache }: ChannelCont
 
     async publish(payload) {
       const json = { ...payload, status: 'published' };
+      const create = (token: string) => api.commit('POST', '/contents', Content, { json, headers: cookie(token) });
+      // `minGap` holds within one domain, and other domains post from this address too.
       const created = await session
-        .use(({ token }) => api.commit('POST', '/contents', Content, { json, headers: cookie(token) }))
+        .use(({ token }) => paced(clock, `post ${settings.base_url}`, 3 * SECOND, () => create(token)))
         .catch(tolerate(400, /UNIQUENESS:ALREADY_EXISTS/));
       // An earlier attempt landed, so a failure to read it back says nothing about what is public.
       const content = created ?? (await find(payload.slug).catch(() => undefined));
@@ -94,7 +97,9 @@ export function tabnewsChannel(settings: Settings, { clock, cache }: ChannelCont
     },
 
     history: () =>
-      pickPosts(({ title, published_at }, { ref, url }) => ({ ref, url, title, publishedAt: published_at })),
+      pickPosts(({ title, published_at }, { ref, url }) =>
+        title && published_at ? { ref, url, title, publishedAt: published_at } : undefined,
+      ),
   };
 }
 
@@ -105,7 +110,12 @@ const Session = z.object({ token: secret, username: z.string() });
 const Content = z.object({ owner_username: z.string(), slug: z.string() });
 type Content = z.infer<typeof Content>;
 
-const Row = Content.extend({ title: z.string(), published_at: Time, tabcoins: Count, children_deep_count: Count });
+const Row = Content.extend({
+  title: z.string().nullish(),
+  published_at: Time.nullish(),
+  tabcoins: Count,
+  children_deep_count: Count,
+});
 type Row = z.infer<typeof Row>;
 
 async function logIn(api: Api, { email, password }: Settings): Promise<z.infer<typeof Session>> {

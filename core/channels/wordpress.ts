@@ -12,7 +12,7 @@ import {
 import { Api, tolerate } from './hosted/api.ts';
 import { withClosingLink } from './hosted/closing-link.ts';
 import { draftFirst } from './hosted/draft-first.ts';
-import { marked, markOf } from './hosted/mark.ts';
+import { isUnmarkedCopy, marked, markOf } from './hosted/mark.ts';
 import { firstRow, numberedPages, pickRows } from './hosted/pages.ts';
 import { measureEach, reported, Time } from './hosted/readings.ts';
 import { fitTags } from './hosted/tags.ts';
@@ -72,11 +72,10 @@ export function wordpressChannel(settings: Settings, { clock }: ChannelContext):
         return (await api.commit('POST', '/posts', Post, { json: { slug, title, content, status: 'draft' } })).id;
       },
       release: (payload, id, readAsset) => save(payload, id, readAsset, 'publish'),
-      async find({ mark, images }, id) {
-        const matches = list(api, `context=edit&status=any&search=${mark}`, Editable);
-        const post = await (id ? read(id) : firstRow(matches, ({ content }) => content.raw.includes(mark)));
+      async find(payload, id) {
+        const post = await (id ? read(id) : findCopy(api, payload));
         if (post?.status !== 'publish') return post && { id: post.id };
-        return { id: post.id, receipt: { ...receipt(post), assets: await imageAddresses(api, images) } };
+        return { id: post.id, receipt: { ...receipt(post), assets: await imageAddresses(api, payload.images) } };
       },
     }),
 
@@ -141,6 +140,15 @@ function list<Row>(api: Api, query: string, row: z.ZodType<Row>): AsyncIterable<
     // A page past the end is refused.
     return (await rows.catch(tolerate(400, /invalid_page_number/))) ?? [];
   });
+}
+
+/** Without its mark only a draft is taken for ours, since an older public post may have the same text. */
+async function findCopy(api: Api, { mark, slug, content: sent }: Payload) {
+  const where = (query: string) => list(api, `context=edit&status=any&${query}`, Editable);
+  return (
+    (await firstRow(where(`search=${mark}`), ({ content }) => content.raw.includes(mark))) ??
+    firstRow(where(`slug=${slug}`), ({ status, content }) => status === 'draft' && isUnmarkedCopy(content.raw, sent))
+  );
 }
 
 /** Until a post is public, its link is a preview's. */

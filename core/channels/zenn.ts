@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { baseUrl } from '../config/values.ts';
-import { iso } from '../io/clock.ts';
 import { isSuccess, refusal, replyJson, request } from '../io/http.ts';
-import { Counts } from '../metrics/sample.ts';
 import { type Channel, type ChannelContext, channelSettings, type Outgoing } from './channel.ts';
+import { pages, pickRows } from './hosted/pages.ts';
+import { Count, reported, Time } from './hosted/readings.ts';
+import { countGraphemes } from './hosted/short-text.ts';
+import { fitTags, spelledOut } from './hosted/tags.ts';
 import { toLine } from './render/line.ts';
 import { byPush, pushed } from './repository/delivery.ts';
 import { Repository, repositorySettings } from './repository/repository.ts';
@@ -30,10 +32,7 @@ export const zennSettings = z.strictObject({
     .describe('The Publication that articles belong to.'),
   emoji: z
     .emoji('expected one emoji')
-    .refine(
-      (text) => [...new Intl.Segmenter().segment(text)].length === 1 && !/^[\d#*]$/.test(text),
-      'expected one emoji',
-    )
+    .refine((text) => countGraphemes(text) === 1 && !/^[\d#*]$/.test(text), 'expected one emoji')
     .default('📝')
     .describe("Each article's emoji."),
   article_type: z.enum(['tech', 'idea']).default('tech').describe("Zenn's category for each article."),
@@ -68,23 +67,26 @@ export function zennChannel(settings: Settings, context: ChannelContext): Channe
       await pushed(await repository.withdraw(placement, (site) => hide(placement, site)));
     },
     async measure(refs) {
-      const listed = (await listArticles(settings, context)).filter(({ slug }) => refs.includes(fileOf(slug)));
-      return new Map(listed.map((article) => [fileOf(article.slug), countsOf(article)]));
+      const wanted = (article: Article) =>
+        refs.includes(fileOf(article.slug)) ? ([fileOf(article.slug), countsOf(article)] as const) : undefined;
+      return new Map(await pickRows(listArticles(settings, context), wanted));
     },
-    history: async () =>
-      (await listArticles(settings, context)).map(({ slug, title, path, published_at }) => ({
-        ref: fileOf(slug),
-        title,
-        url: settings.base_url + (path ?? `/${settings.username}/articles/${slug}`),
-        publishedAt: iso(Date.parse(published_at)),
-      })),
+    history: () =>
+      pickRows(listArticles(settings, context), ({ slug, title, path, published_at }) => {
+        const url = settings.base_url + (path ?? `/${settings.username}/articles/${slug}`);
+        return title && published_at ? { ref: fileOf(slug), title, url, publishedAt: published_at } : undefined;
+      }),
   };
 }
 
 /** A slug has 12 to 50 characters and is unique among all of Zenn's users, so the post's own suffix always stays. */
 async function renderArticle(post: Outgoing, settings: Settings): Promise<Page> {
   const slug = post.slug.slice(0, 39).replace(/-$/, '');
-  const page = await renderPage({ ...post, slug, tags: topicsOf(post.tags) }, layoutOf(settings), settings.citations);
+  const page = await renderPage(
+    { ...post, slug, tags: fitTags(post.tags, 5, fitTopic) },
+    layoutOf(settings),
+    settings.citations,
+  );
   return { ...page, preferredSlug: page.slug, assets: page.assets.map((asset) => ({ ...asset, url: undefined })) };
 }
 
@@ -104,18 +106,10 @@ function fileOf(slug: string): string {
   return `articles/${slug}.md`;
 }
 
-/** At most five, of at most 18 UTF-16 units, with no spaces or ASCII symbols. One that is too long is left out. */
-function topicsOf(tags: string[]): string[] {
-  const topics = tags.map((tag) =>
-    toLine(tag)
-      .normalize('NFKC')
-      .toLowerCase()
-      .replaceAll('++', 'pp')
-      .replace(/(?<=\w)#$/, 'sharp')
-      .replace(/^\.net/, 'dotnet')
-      .replaceAll(/[^\p{L}\p{M}\p{N}]/gu, ''),
-  );
-  return [...new Set(topics)].filter((topic) => topic.length > 0 && topic.length <= 18).slice(0, 5);
+/** At most 18 UTF-16 units, with no spaces or ASCII symbols. */
+function fitTopic(tag: string): string | undefined {
+  const topic = spelledOut(toLine(tag)).replaceAll(/[^\p{L}\p{M}\p{N}]/gu, '');
+  return topic.length <= 18 ? topic : undefined;
 }
 
 /** Deleting the file would leave the article up. */
@@ -125,35 +119,28 @@ async function hide(placement: Placement, site: Site): Promise<void> {
   await site.write(placement.file, text.replace(/^published:.*/m, 'published: false'));
 }
 
-const count = z.number().nullish();
 const Article = z.object({
   slug: z.string(),
-  title: z.string(),
+  title: z.string().nullish(),
   path: z.string().nullish(),
-  published_at: z.iso.datetime({ offset: true }),
-  liked_count: count,
-  bookmarked_count: count,
-  comments_count: count,
+  published_at: Time.nullish(),
+  liked_count: Count,
+  bookmarked_count: Count,
+  comments_count: Count,
 });
 type Article = z.infer<typeof Article>;
 const Listing = z.object({ articles: z.array(Article), next_page: z.int().nullish() });
 
-const MOST_PAGES = 100;
-
 /** From the listing that Zenn's own pages use, which it does not document. */
-async function listArticles({ base_url, username }: Settings, { clock }: ChannelContext): Promise<Article[]> {
-  const articles: Article[] = [];
-  for (let page = 1; page <= MOST_PAGES; page++) {
+function listArticles({ base_url, username }: Settings, { clock }: ChannelContext): AsyncIterable<Article> {
+  return pages(1, async (page) => {
     const reply = await request(`${base_url}/api/articles?username=${username}&order=latest&page=${page}`);
     if (!isSuccess(reply)) throw refusal(reply, `Zenn's articles by ${username}`, clock);
-    const listing = replyJson(reply, Listing);
-    articles.push(...listing.articles);
-    if (!listing.next_page) break;
-  }
-  return articles;
+    const { articles, next_page } = replyJson(reply, Listing);
+    return { rows: articles, next: next_page ?? undefined };
+  });
 }
 
-function countsOf({ liked_count, bookmarked_count, comments_count }: Article): Counts {
-  const counts = Object.entries({ reactions: liked_count, bookmarks: bookmarked_count, comments: comments_count });
-  return Counts.parse(Object.fromEntries(counts.filter(([, value]) => typeof value === 'number')));
+function countsOf({ liked_count, bookmarked_count, comments_count }: Article) {
+  return reported({ reactions: liked_count, bookmarks: bookmarked_count, comments: comments_count });
 }

@@ -96,6 +96,16 @@ export function tolerate(status: number, words?: RegExp): (error: unknown) => un
   };
 }
 
+/**
+ * For `.catch` on a read-back: `undefined` if the service will not or cannot give what was asked for, so that asking
+ * again is no use. A failure that time or new credentials may mend is thrown.
+ */
+export function tolerateUnreadable(error: unknown): undefined {
+  if (!(error instanceof Failure) || error instanceof NoAnswer) throw error;
+  if (!(error instanceof Refusal)) return;
+  if (error.class !== 'rejected' && !(error.class === 'auth' && error.reply.status === 403)) throw error;
+}
+
 export function says(reply: Reply, words: RegExp): boolean {
   return words.test(reply.body.toString());
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Channel, Receipt } from '../channel.ts';
+import { tolerateUnreadable } from './api.ts';
 
 interface Drafts<Payload> {
   /** Stores a copy that no reader can see, and returns its id. */
@@ -29,7 +30,7 @@ export function draftFirst<Payload>(drafts: Drafts<Payload>): Pick<Channel<Paylo
 
     async reconcile(payload, attempt) {
       const id = Memo.safeParse(attempt.memo).data?.draft;
-      const found = await drafts.find(payload, id);
+      const found = await drafts.find(payload, id).catch(tolerateUnreadable);
       if (found && id === undefined) await attempt.remember({ draft: found.id });
       return found?.receipt ?? 'resend';
     },

@@ -7,3 +7,12 @@ export function fitTags(tags: string[], most: number, fit: (tag: string) => stri
   }
   return [...fitted.values()].slice(0, most);
 }
+
+/** In lower case, for a service that allows no symbols, where C++, C# and .NET would otherwise be all but lost. */
+export function spelledOut(tag: string): string {
+  return tag
+    .toLowerCase()
+    .replaceAll('++', 'pp')
+    .replace(/(?<=\w)#$/, 'sharp')
+    .replace(/^\./, 'dot');
+}

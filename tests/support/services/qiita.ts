@@ -48,7 +48,6 @@ export async function qiitaStandIn(clock = systemClock) {
     expired: () => error(401, 'unauthorized'),
     guard: ({ headers }) => (headers.authorization === `Bearer ${TOKEN}` ? undefined : error(401, 'unauthorized')),
     routes: {
-      'GET /api/v2/authenticated_user': () => [200, { id: 'writer' }],
       'GET /api/v2/authenticated_user/items': ({ query }) => {
         if (Number(query.get('page')) > 100 || Number(query.get('per_page')) > 100) return error(400, 'bad_request');
         return [200, pageOf(items.toReversed(), query, 20, 100).map((item) => ({ ...item, page_views_count: null }))];
