@@ -6,9 +6,10 @@ import { z } from 'zod';
 import { Failure } from '../io/failure.ts';
 import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
 import { layoutSettings } from './site/layout.ts';
-import { Page, renderPage } from './site/page.ts';
+import type { Page } from './site/page.ts';
 import { candidates, Placement, receiptOf } from './site/placement.ts';
 import { Site } from './site/site.ts';
+import { siteTraits } from './site/traits.ts';
 
 export const folderSettings = z.strictObject({
   type: z.literal('folder').describe('Writes Markdown files for a static site.'),
@@ -16,18 +17,14 @@ export const folderSettings = z.strictObject({
   ...layoutSettings,
 });
 
-export function folderChannel(settings: z.output<typeof folderSettings>, { root }: ChannelContext): Channel<Page> {
+export function folderChannel(settings: z.output<typeof folderSettings>, context: ChannelContext): Channel<Page> {
+  const { root } = context;
   const site = new Site(root, settings.templates);
   const address = ({ url, file }: Page | Placement) => url ?? pathToFileURL(resolve(root, file)).href;
   const receipt = (placement: Placement) => ({ ...receiptOf(placement, true), url: address(placement) });
   return {
-    format: 'article',
-    images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
-    limits: [],
+    ...siteTraits(settings, context, async () => root),
     account: [resolve(root, settings.path)],
-    metrics: [],
-    payload: Page,
-    render: (post) => renderPage(post, settings, settings.citations),
     address: (page) => address(candidates(page)[0]),
     publish: async (page, attempt) => receipt(await site.add(page, attempt)),
     async reconcile(_, { memo }) {

@@ -4,8 +4,9 @@ import { byPullRequest, byPush } from './repository/delivery.ts';
 import { PullRequests, pullRequestSettings } from './repository/pull-requests.ts';
 import { Repository, repositorySettings } from './repository/repository.ts';
 import { layoutSettings } from './site/layout.ts';
-import { Page, renderPage } from './site/page.ts';
+import type { Page } from './site/page.ts';
 import { candidates } from './site/placement.ts';
+import { siteTraits } from './site/traits.ts';
 
 const OUTSIDE = /^[/~]|(^|\/)(\.\.|\.git)(\/|$)/i;
 const INSIDE = 'expected a path inside the repository, such as content/posts';
@@ -31,13 +32,8 @@ export function gitChannel(settings: z.output<typeof gitSettings>, context: Chan
   const repository = new Repository(settings, context);
   const pulls = pull_request && new PullRequests(pull_request, repo, context.clock);
   return {
-    format: 'article',
-    images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
-    limits: [],
+    ...siteTraits(settings, context, () => repository.checkOut()),
     account: pull_request ? [repo, pull_request.token] : [repo],
-    metrics: [],
-    payload: Page,
-    render: (post) => renderPage(post, settings, settings.citations),
     address: (page) => candidates(page)[0].url,
     ...(pulls ? byPullRequest(repository, pulls) : byPush(repository)),
   };

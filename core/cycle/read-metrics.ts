@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { localDay } from '../io/calendar.ts';
 import { iso } from '../io/clock.ts';
 import { derivedId } from '../io/hash.ts';
-import { allDays, dueDays, duePosts } from '../metrics/due.ts';
+import { allDays, dueDays, duePosts, isListingDue } from '../metrics/due.ts';
 import { type MeasuredPost, type Measurements, postFinder, withEarlierPosts } from '../metrics/posts.ts';
 import { answerEntries, missingEntries } from '../metrics/readings.ts';
 import type { Sample } from '../metrics/sample.ts';
@@ -43,19 +43,20 @@ function publishedPosts({ posts, drafts }: DomainState): MeasuredPost[] {
   return Object.values(posts).flatMap(({ id, channel, draft: draftId, delivery, closed }) => {
     const draft = drafts[draftId];
     if (!draft || closed || delivery?.liveAt === undefined) return [];
-    const { ref, url } = delivery.receipt;
+    const { url } = delivery.receipt;
+    // A post that the operator resolved has an empty ref, which a service would take for a request about all posts.
+    const ref = delivery.receipt.ref || undefined;
     const { language, version } = draft;
     return [{ id, channel, language, title: version.title, url, ref, publishedAt: delivery.liveAt }];
   });
 }
 
-async function readEarlierPosts(job: Job, { name, channel }: Outlet): Promise<SourceReport[]> {
+async function readEarlierPosts(job: Job, { name, language, channel }: Outlet): Promise<SourceReport[]> {
   const history = channel.history?.bind(channel);
   if (!history) return [];
-  const { accounts } = await job.workspace.store.journal(metricsJournal, job.domain.name).read();
-  if (accounts.some((account) => account.channel === name)) return [];
+  if (!isListingDue(await measurementsOf(job.workspace, job.domain), name)) return [];
   const report = await readingStep(job, `${name} earlier posts`, async () => {
-    const posts = (await history()).flatMap(({ ref, title, url, publishedAt }) => {
+    const posts = (await history({ domain: job.domain.name, language })).flatMap(({ ref, title, url, publishedAt }) => {
       const time = Date.parse(publishedAt);
       return Number.isNaN(time) ? [] : [{ id: derivedId('e', name, ref), ref, title, url, publishedAt: iso(time) }];
     });

@@ -1,6 +1,7 @@
 import { addDays, localDay } from '../io/calendar.ts';
+import { WEEK } from '../io/clock.ts';
 import { type Origin, OWN_COUNTS, sourceIn, trackIn } from '../store/metrics.ts';
-import { DETAILED_DAYS, dayNumber, REREAD_DAYS } from '../store/track.ts';
+import { DETAILED_DAYS, dayNumber, dayOf, REREAD_DAYS } from '../store/track.ts';
 import type { MeasuredPost, Measurements } from './posts.ts';
 
 /** Some services take a request for each post. An account with a long past is read over several runs. */
@@ -20,6 +21,12 @@ export function duePosts({ state, posts, timezone, now }: Measurements, channel:
     .slice(0, MOST_POSTS_PER_RUN);
 }
 
+/** An account's posts are listed once, and again for a week if one of ours is known only by its address. */
+export function isListingDue({ state, posts, now }: Measurements, channel: string): boolean {
+  if (!state.accounts.some((account) => account.channel === channel)) return true;
+  return posts.some((post) => post.channel === channel && post.url && !post.ref && now - post.publishedAt < WEEK);
+}
+
 /** For a post of `age` days. Zero is at every run. */
 export function daysBetweenReadings(age: number): number {
   if (age <= 28) return 0;
@@ -35,11 +42,15 @@ export function allDays({ posts, timezone, now }: Measurements, channel: string)
   return { from: addDays(localDay(first, timezone), -1), to: localDay(now, timezone) };
 }
 
-/** The days to ask a service about: all of them once, and then those that are new or may have been corrected. */
+/** An old site's whole past, by page and day, can be millions of rows. */
+const MOST_DAYS_BACK = 365;
+
+/** The days to ask a service about: the past once, and then those that are new or may have been corrected. */
 export function dueDays(measurements: Measurements, origin: Origin) {
-  const all = allDays(measurements, origin.channel);
+  const { from: first, to } = allDays(measurements, origin.channel);
+  const all = { from: dayOf(Math.max(dayNumber(first), dayNumber(to) - MOST_DAYS_BACK)), to };
   const { from, covers = [] } = sourceIn(measurements.state, origin) ?? {};
   const [last] = covers.map((cover) => cover.last).sort();
   if (!from || !last || all.from < from) return all;
-  return { from: addDays(last, 1 - REREAD_DAYS), to: all.to };
+  return { from: addDays(last, 1 - REREAD_DAYS), to };
 }

@@ -34,7 +34,13 @@ export function withEarlierPosts(
       .filter(({ ref, url }) => !taken.has(ref) && !taken.has(url ?? ref))
       .map((post) => ({ ...post, channel, language, publishedAt: Date.parse(post.publishedAt) }));
   });
-  return [...earlier, ...ours];
+  return [...earlier, ...ours.map((post) => (post.ref ? post : { ...post, ref: listedRef(state, post) }))];
+}
+
+/** A post that the operator resolved has no ref, unless its account's listing has one at the same address. */
+function listedRef({ accounts }: MetricsState, { channel, url }: MeasuredPost): string | undefined {
+  const listed = accounts.find((account) => account.channel === channel)?.posts ?? [];
+  return url === undefined ? undefined : listed.find((post) => post.url === url)?.ref;
 }
 
 /** Finds the post that a sample's subject names: by id, address, path or last segment. What fits two names neither. */

@@ -86,3 +86,44 @@ test("a channel's counts that can no longer be read are missing, and its rule sa
   expect(blog.records(METRICS, 'missing')).toMatchObject([{ channel: 'qiita', source: 'channel' }]);
   expect(blog.records(METRICS, 'rule')).toMatchObject([{ state: 'clear', value: 0.09 }, { state: 'no-data' }]);
 });
+
+test("a site's pages from before we came give totals by path, fire a rule, and are not written again", async () => {
+  const page = (title: string) => `---\ntitle: ${title}\ndate: ${ago(20)}\n---\nText.\n`;
+  const blog = await workspace({
+    settings: {
+      sources: [...FOLDER_BLOG.sources, { type: 'metrics', path: 'stats.csv' }],
+      channels: [{ type: 'folder', path: 'out', url: 'https://example.com/posts/{slug}/' }],
+    },
+    prose: RULE.replace('qiita', 'folder').replace('for: 4w', 'for: 1d'),
+    files: {
+      'out/queue.md': page('Moving the job queue to PostgreSQL'),
+      'out/tips.md': page('Tips\nurl: /guides/tips/'),
+      'stats.csv': ['path,date,views,likes,comments', '/posts/queue/,DAY,700,1,0', '/guides/tips,DAY,300,1,0']
+        .join('\n')
+        .replaceAll('DAY', ago(2).slice(0, 10)),
+    },
+  });
+
+  expect(await blog.run()).toMatchObject({ outcome: 'skipped' });
+  expect(blog.api.requests[0].prompt).toMatch(/under \/posts\/ .* 700 views .* under \/guides\/ .* 300 views/);
+  expect(blog.records(METRICS, 'rule')).toMatchObject([{ state: 'fired', figures: { posts: 2, views: 1000 } }]);
+});
+
+test('a listing that fails stops no post, and one that the operator resolved spoils no counts', async () => {
+  const qiita = await qiitaStandIn();
+  const blog = await workspace({
+    settings: { channels: [qiita.settings], gate: { reviewer: false } },
+    files: { 'recovery-policy.md': policy('unknown-outcome | reconcile | 1 | 10ms') },
+  });
+  const mend = qiita.intercept(({ method }) => (method === 'GET' ? [200, '<title>Maintenance</title>'] : undefined));
+  qiita.inject({ kind: 'reply lost after storing' });
+  const { posts } = await blog.run();
+  expect([posts[0].state, qiita.copies().length]).toEqual(['unknown', 1]);
+
+  mend();
+  await blog.cli('resolve', posts[0].id, '--published', '--url', qiita.items[0].url);
+  Object.assign(qiita.items[0], { page_views_count: 40 });
+  await blog.run();
+  expect(qiita.requests.filter(({ url }) => url.pathname.endsWith('/items/'))).toEqual([]);
+  expect(blog.records(METRICS, 'reading')).toMatchObject([{ post: posts[0].id, counts: { views: 40 } }]);
+});

@@ -89,6 +89,7 @@ describe('what is due', () => {
     world.answer([daily('a', 28, { views: 1 })], 'site', 'blog', day(-1));
     expect(dueDays(world.on(60), origin)).toEqual({ from: day(22), to: day(60) });
     expect(dueDays(world.post('earlier', -50), origin).from).toBe(day(-51));
+    expect(dueDays(world.post('ancient', -4000), origin).from).toBe(day(60 - 365));
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isoDate } from '../../core/sources/dates.ts';
+import { isoDate } from '../../core/io/dates.ts';
 import { readHtml } from '../../core/sources/web/html.ts';
 import { withinTime } from '../../core/sources/web/time-limit.ts';
 

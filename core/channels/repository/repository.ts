@@ -72,6 +72,11 @@ export class Repository {
     return this.#change(clone, placement, filesOf(placement), `Unpublish ${placement.file}`);
   }
 
+  /** The folder of a clone that has the branch's files as they are now. */
+  async checkOut(): Promise<string> {
+    return (await this.#open()).clone.folder;
+  }
+
   /** Does all but push, in a clone of its own, since a post may be going out from the other. */
   async rehearse(sample: Page): Promise<string> {
     await mkdir(this.#cache, { recursive: true, mode: 0o700 });

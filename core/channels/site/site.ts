@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, rmdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { errorCode, Failure } from '../../io/failure.ts';
 import { writeAtomically } from '../../io/files.ts';
 import { sha256 } from '../../io/hash.ts';
@@ -56,7 +56,12 @@ export class Site {
     const holding = await this.holding(placement);
     if (holding === 'foreign') throw notOurs(placement);
     // The post's own file goes last, since it is the proof that the others are ours to delete.
-    if (holding === 'ours') await this.#delete(filesOf(placement).toReversed());
+    if (holding === 'ours') return this.#delete(filesOf(placement).toReversed());
+    const moved = await this.#seek(placement);
+    if (!moved) return;
+    throw new Failure('rejected', `Post ${placement.id} was moved to ${moved}, so it was left alone.`, {
+      fix: 'Delete that file, and then unpublish again.',
+    });
   }
 
   async holding({ id, file, hash }: Placement): Promise<Holding> {
@@ -100,6 +105,17 @@ export class Site {
     const files = [page.file, ...page.assets.map(({ file }) => file).filter((file) => !left.includes(file))];
     if (files.some((file) => existsSync(resolve(this.#root, file)))) return false;
     return (await glob(page.rivals, { cwd: this.#root, expandDirectories: false })).length === 0;
+  }
+
+  /** Where a post is that has left its file. One outside the root is looked for around its own folder. */
+  async #seek({ id, file }: Placement): Promise<string | undefined> {
+    const { glob } = await import('tinyglobby');
+    const cwd = resolve(this.#root, /^(\/|\.\.\/)/.test(file) ? dirname(dirname(file)) : '.');
+    for (const other of await glob('**/*.{md,mdx,markdown}', { cwd, ignore: ['**/node_modules/**'] })) {
+      const text = await readFile(resolve(cwd, other), 'utf8').catch(() => '');
+      if (ownerOf(text) === id) return relative(this.#root, resolve(cwd, other));
+    }
+    return undefined;
   }
 
   async #delete(files: string[]): Promise<void> {

@@ -1,5 +1,5 @@
+import { isoDate } from '../../io/dates.ts';
 import { classify } from '../../io/failure.ts';
-import { isoDate } from '../dates.ts';
 import { fingerprint } from '../keys.ts';
 import type { Item } from '../source.ts';
 import { readHtml } from '../web/html.ts';

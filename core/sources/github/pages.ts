@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isoDate } from '../dates.ts';
+import { isoDate } from '../../io/dates.ts';
 import type { Item } from '../source.ts';
 
 const Release = z.object({

@@ -1,7 +1,7 @@
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
 import { SECOND } from '../../io/clock.ts';
-import { isoDate } from '../dates.ts';
+import { isoDate } from '../../io/dates.ts';
 import type { Item } from '../source.ts';
 import { readHtml } from './html.ts';
 import { withinTime } from './time-limit.ts';

@@ -1,4 +1,4 @@
-import { iso } from '../io/clock.ts';
+import { iso } from './clock.ts';
 
 /**
  * The ISO time of a date as feeds and front matter write it, in UTC unless it names a zone. A date such as 01/02/2026

@@ -1,0 +1,25 @@
+import type { Channel, ChannelContext } from '../channel.ts';
+import type { Layout } from './layout.ts';
+import { Page, renderPage } from './page.ts';
+
+type Traits = Pick<Channel<Page>, 'format' | 'images' | 'limits' | 'metrics' | 'payload' | 'render' | 'history'>;
+
+/** What a site is like however its files reach it. `folder` gives a folder that has them as they are now. */
+export function siteTraits(
+  settings: Layout & { citations: 'link' | 'drop' },
+  { clock }: ChannelContext,
+  folder: () => Promise<string>,
+): Traits {
+  const history: Traits['history'] = async (readership) =>
+    (await import('./history.ts')).postsIn(await folder(), settings, readership, clock.now());
+  return {
+    format: 'article',
+    images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
+    limits: [],
+    metrics: [],
+    payload: Page,
+    render: (post) => renderPage(post, settings, settings.citations),
+    // Without an address, nothing says that the files are public.
+    ...(settings.url && { history }),
+  };
+}
