@@ -11,6 +11,16 @@ const { dependencies, peerDependencies } = JSON.parse(await readFile(`${root}pac
 const BUNDLED =
   /^(zod|yaml|commander|croner|execa|p-limit|string-width|fastest-levenshtein|tinyglobby|mdast-|micromark)/;
 
+/** @type {import('esbuild').Plugin} zod's `z` holds its messages in every language, which are half of its size. */
+const englishOnly = {
+  name: 'english-only',
+  setup(plugin) {
+    plugin.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 await rm(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
@@ -26,6 +36,7 @@ await build({
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
+  plugins: [englishOnly],
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
