@@ -32,7 +32,7 @@ export function gitChannel(settings: z.output<typeof gitSettings>, context: Chan
   const repository = new Repository(settings, context);
   const pulls = pull_request && new PullRequests(pull_request, repo, context.clock);
   return {
-    ...siteTraits(settings, context, () => repository.checkOut()),
+    ...siteTraits(settings, context, (look) => repository.inspect(look)),
     account: pull_request ? [repo, pull_request.token] : [repo],
     address: (page) => candidates(page)[0].url,
     ...(pulls ? byPullRequest(repository, pulls) : byPush(repository)),

@@ -143,3 +143,16 @@ test('a token in the address reaches no message, and a missing one asks no quest
     expect(failure.message).not.toMatch(/bot|a-token/);
   }
 });
+
+test('unpublishing, which takes no lease, does not disturb a post that is going out', async () => {
+  const { channel, origin } = site();
+  const older = await publish(channel, { id: 'p-older', slug: 'older' });
+  const attempt = newAttempt();
+  const assets = ['a.png', 'b.png'].map((name) => ({ name, hash: name, cover: false }));
+  attempt.readAsset = async (hash) => {
+    if (hash === 'b.png') await channel.unpublish(older);
+    return Buffer.from(hash);
+  };
+  await publish(channel, { assets }, attempt).catch(() => publish(channel, { assets }, attempt));
+  expect(origin.files()).toEqual(['README.md', POST, 'posts/faster-builds/a.png', 'posts/faster-builds/b.png']);
+});

@@ -65,29 +65,36 @@ export class Repository {
     return this.#change(clone, after, [...filesOf(before), ...filesOf(after)], `Update "${page.title}"`);
   }
 
-  /** Takes a post down by whatever `edit` does to its files. */
+  /** Takes a post down by whatever `edit` does to its files. That needs no lease, so it has a clone of its own. */
   async withdraw(placement: Placement, edit: (site: Site) => Promise<void>): Promise<Change> {
-    const { clone, site } = await this.#open();
+    const { clone, site } = await this.#open(join(this.#cache, 'withdrawals'));
     await edit(site);
     return this.#change(clone, placement, filesOf(placement), `Unpublish ${placement.file}`);
   }
 
-  /** The folder of a clone that has the branch's files as they are now. */
-  async checkOut(): Promise<string> {
-    return (await this.#open()).clone.folder;
+  /** Lends `look` a folder with the branch's files as they are now. */
+  inspect<T>(look: (folder: string) => Promise<T>): Promise<T> {
+    return this.#aside((clone) => look(clone.folder));
   }
 
-  /** Does all but push, in a clone of its own, since a post may be going out from the other. */
-  async rehearse(sample: Page): Promise<string> {
-    await mkdir(this.#cache, { recursive: true, mode: 0o700 });
-    const folder = await mkdtemp(join(this.#cache, 'check-'));
-    try {
-      const { clone, site } = await this.#open(join(folder, 'clone'));
+  /** Does all but push. */
+  rehearse(sample: Page): Promise<string> {
+    return this.#aside(async (clone, site) => {
       const placement = await site.add({ ...sample, assets: [] }, REHEARSAL);
       const { commit } = await this.#change(clone, placement, filesOf(placement), 'Try a sample post');
       if (commit) await clone.tryPush(commit);
       const built = this.#settings.build ? ', and the site builds with a sample post' : '';
       return `Can reach ${clone.branch} of ${this.#remote.name} for pushing${built}.`;
+    });
+  }
+
+  /** Works in a clone that is then thrown away, since a post may be going out from the usual one. */
+  async #aside<T>(work: (clone: Clone, site: Site) => Promise<T>): Promise<T> {
+    await mkdir(this.#cache, { recursive: true, mode: 0o700 });
+    const folder = await mkdtemp(join(this.#cache, 'check-'));
+    try {
+      const { clone, site } = await this.#open(join(folder, 'clone'));
+      return await work(clone, site);
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

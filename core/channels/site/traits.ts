@@ -4,14 +4,16 @@ import { Page, renderPage } from './page.ts';
 
 type Traits = Pick<Channel<Page>, 'format' | 'images' | 'limits' | 'metrics' | 'payload' | 'render' | 'history'>;
 
-/** What a site is like however its files reach it. `folder` gives a folder that has them as they are now. */
+/** What a site is like however its files reach it. `inspect` lends a folder that has them as they are now. */
 export function siteTraits(
   settings: Layout & { citations: 'link' | 'drop' },
   { clock }: ChannelContext,
-  folder: () => Promise<string>,
+  inspect: <T>(look: (folder: string) => Promise<T>) => Promise<T>,
 ): Traits {
-  const history: Traits['history'] = async (readership) =>
-    (await import('./history.ts')).postsIn(await folder(), settings, readership, clock.now());
+  const history: Traits['history'] = async (readership) => {
+    const { postsIn } = await import('./history.ts');
+    return inspect((folder) => postsIn(folder, settings, readership, clock.now()));
+  };
   return {
     format: 'article',
     images: settings.url || URL.canParse(settings.assets?.url ?? '') ? 'served' : 'held',
