@@ -59,4 +59,3 @@ export const roleSettings = z.strictObject({
     .optional()
     .describe('The tools that it may use. Default: none.'),
 });
-export type RoleSettings = z.infer<typeof roleSettings>;

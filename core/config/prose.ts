@@ -1,7 +1,8 @@
 import { findHeadings, type Heading, sectionName } from './headings.ts';
 import { type MarkdownLine, scanLines } from './markdown-lines.ts';
 
-const ROLES = ['observer', 'strategist', 'marketer', 'reviewer', 'evolver'] as const;
+export const ROLES = ['observer', 'strategist', 'marketer', 'reviewer', 'evolver'] as const;
+export type RoleName = (typeof ROLES)[number];
 
 export interface Section {
   /** `undefined`, like `name`, for the text before the first heading, whose level is 0. */
@@ -26,7 +27,7 @@ export function sections(body: string): Section[] {
 }
 
 /** What a role reads of the strategy: its own section and the common text. Facts reach it as evidence instead. */
-export function proseFor(body: string, role: (typeof ROLES)[number]): string {
+export function proseFor(body: string, role: RoleName): string {
   // The Evolver's edits must quote the file exactly.
   if (role === 'evolver') return body;
   const withheld = new Set<string | undefined>(['facts', ...ROLES.filter((other) => other !== role)]);

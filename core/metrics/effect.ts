@@ -1,4 +1,4 @@
-import { DAY, WEEK } from '../io/clock.ts';
+import { WEEK } from '../io/clock.ts';
 import { COMPARED_AGE, figuresAtAge } from './figures.ts';
 import type { Measurements } from './posts.ts';
 import { median, type Shift, shiftBetween } from './statistics.ts';
@@ -30,12 +30,6 @@ export interface Effect {
 
 /** Posts are compared from this long on either side of a change. */
 const WINDOW = 6 * WEEK;
-
-/**
- * When the last of those posts is old enough, and reported. Judge a change once, then: the error rate holds for one
- * look, and asking every week until the answer is clear would multiply it.
- */
-export const EFFECT_KNOWN_AFTER = WINDOW + (COMPARED_AGE + 3) * DAY;
 
 const FEWEST_POSTS = 5;
 

@@ -1,11 +1,11 @@
 import { roleSettings } from '../agent/settings.ts';
 import { splitFrontMatter } from '../config/document.ts';
 import { SettingsError } from '../config/problem.ts';
+import { ROLES } from '../config/prose.ts';
 import { contentOf } from '../evolver/content.ts';
 import { applyChange } from '../evolver/edits/apply.ts';
 import { Refusal, UsageError } from '../io/failure.ts';
 import { type Domain, parseDomain } from '../workspace/domain.ts';
-import { ROLES } from '../workspace/domain-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { findProposal } from './proposal-views.ts';
 

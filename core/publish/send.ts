@@ -39,7 +39,8 @@ export async function update(errand: Errand): Promise<void> {
   const { post, draft, outlet } = errand;
   const { delivery } = post;
   const channel = outlet?.channel;
-  if (!delivery || !channel?.update) {
+  // A post that the operator resolved by hand has no `ref`, so its channel cannot be told which one to change.
+  if (!delivery?.receipt.ref || !channel?.update) {
     await append(errand, () => [{ type: 'post.outdated', post: post.id, hash: draft.version.hash }]);
     return;
   }

@@ -24,7 +24,7 @@ export interface Payer {
 }
 
 /** One cap, and how it stands. */
-export interface Allowance {
+interface Allowance {
   setting: keyof Caps;
   /** Set when it is a domain's own cap. */
   domain?: string;
@@ -127,7 +127,7 @@ function capsOn(state: WorkspaceState, payer: Payer, day: string): Allowance[] {
 }
 
 /** The monthly and then the daily caps of the workspace and the domain. */
-export function allowances(state: WorkspaceState, payer: Omit<Payer, 'run'>, day: string): Allowance[] {
+function allowances(state: WorkspaceState, payer: Omit<Payer, 'run'>, day: string): Allowance[] {
   const periods = [
     { setting: 'usd_per_month', period: day.slice(0, 7) },
     { setting: 'usd_per_day', period: day },

@@ -7,9 +7,6 @@ import { MeterSettings } from '../sources/meters/registry.ts';
 import { SourceSettings } from '../sources/registry.ts';
 import { usd } from './harness-settings.ts';
 
-export const ROLES = ['observer', 'strategist', 'marketer', 'reviewer', 'evolver'] as const;
-export type RoleName = (typeof ROLES)[number];
-
 const list = z.array(z.string().min(1)).default([]);
 
 const gate = z.strictObject({

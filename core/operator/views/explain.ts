@@ -1,4 +1,4 @@
-import { proseFor, sectionText } from '../../config/prose.ts';
+import { proseFor, ROLES, sectionText } from '../../config/prose.ts';
 import { formatDuration } from '../../config/values.ts';
 import { FailureClass } from '../../io/failure.ts';
 import { sha256 } from '../../io/hash.ts';
@@ -7,7 +7,6 @@ import type { Caps } from '../../recovery/budget.ts';
 import type { Rule } from '../../recovery/policy.ts';
 import { standingBrief } from '../../roles/role.ts';
 import type { Domain } from '../../workspace/domain.ts';
-import { ROLES } from '../../workspace/domain-settings.ts';
 import { editionsOf, evidenceSources, metersOf, type Outlet, outletsOf } from '../../workspace/wiring.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 

@@ -28,7 +28,7 @@ export interface SpendState {
   spentByRun: Record<string, Record<string, number>>;
 }
 
-export const ALL_DOMAINS = '*';
+const ALL_DOMAINS = '*';
 
 export function spentIn(state: WorkspaceState, period: string, domain = ALL_DOMAINS): number {
   return amount(state.spent[period], domain);
