@@ -8,7 +8,7 @@ import type { Proposal } from '../store/records/proposals.ts';
 import type { Lease } from '../store/store.ts';
 import { domainJournal, strategyFile } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { commitFile, pull, push } from './edits/git.ts';
+import { commitChange, pull, push } from './edits/git.ts';
 import { fileName } from './files.ts';
 import { writesDomains } from './host.ts';
 import { undoOf } from './undo.ts';
@@ -67,11 +67,15 @@ async function carryOut(workspace: Workspace, name: string, proposal: Proposal, 
   await record({ type: 'proposal.written', proposal: id, ...(await commit(workspace, name, proposal)) });
 }
 
-async function commit({ root, settings }: Workspace, name: string, proposal: Proposal) {
+async function commit(workspace: Workspace, name: string, proposal: Proposal) {
+  const { root, settings } = workspace;
+  const { revisedElsewhere } = await import('./revise.ts');
   const verb = proposal.order?.to === 'revert' ? 'Revert' : 'Apply';
   const message = `${verb} ${fileName(proposal)} of ${name}: ${proposal.theme}\n\nProposal ${proposal.id}, decided by ${proposal.order?.by}.`;
-  const committed = await commitFile(root, strategyFile(name), message);
-  if (committed.kind === 'failed') return { uncommitted: committed.reason };
+  const uncommitted = await commitChange(root, strategyFile(name), message, (version) =>
+    revisedElsewhere(workspace, name, proposal, version),
+  );
+  if (uncommitted) return { uncommitted };
   return settings.evolver_host === undefined ? {} : { unpushed: await push(root) };
 }
 

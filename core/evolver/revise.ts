@@ -5,6 +5,7 @@ import { parseDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { contentOf } from './content.ts';
 import { applyChange, isApplied, revertChange } from './edits/apply.ts';
+import type { Change } from './edits/change.ts';
 import { guardsHold } from './edits/guards.ts';
 import { rewritten } from './edits/rewrite.ts';
 import { whyUnparsed } from './parses.ts';
@@ -28,10 +29,9 @@ export async function revise(
   const isRevert = proposal.order?.to === 'revert';
 
   const begun = proposal.order?.undo;
-  const looksDone = () => (isRevert ? applyChange(text, change) !== undefined : isApplied(text, change));
   const restored = isRevert ? await undo(proposal.undo) : undefined;
   if (restored) return { bytes: restored };
-  if (begun && ((await undo(begun)) || looksDone())) return { bytes: saved };
+  if (begun && ((await undo(begun)) || looksDone(text, change, isRevert))) return { bytes: saved };
 
   const after = (isRevert ? revertChange : applyChange)(text, change);
   if (after === undefined) return { refused: LINES_CHANGED };
@@ -39,4 +39,19 @@ export async function revise(
   const breach = isRevert ? undefined : guardsHold(text, after, settings.evolver.locked);
   const refused = breach ?? whyUnparsed(workspace, name, after);
   return refused ? { refused } : rewritten(saved, after);
+}
+
+/** The same order carried out in another version of the strategy, such as git's, if that has a place for it. */
+export async function revisedElsewhere(workspace: Workspace, name: string, proposal: Proposal, version: Buffer) {
+  const { change } = await contentOf(workspace.store.artifacts(name), proposal);
+  const isRevert = proposal.order?.to === 'revert';
+  const text = await decodeText(version);
+  const after = (isRevert ? revertChange : applyChange)(text, change);
+  if (after === undefined) return looksDone(text, change, isRevert) ? version : undefined;
+  const written = await rewritten(version, after);
+  return 'bytes' in written ? written.bytes : undefined;
+}
+
+function looksDone(text: string, change: Change, isRevert: boolean): boolean {
+  return isRevert ? applyChange(text, change) !== undefined : isApplied(text, change);
 }

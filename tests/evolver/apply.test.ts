@@ -101,6 +101,39 @@ test('the commit holds the strategy alone, and a hook that refuses it is reporte
   expect((await it.notices()).at(-1)?.title).toContain('not committed');
 });
 
+test.each(['false', 'true'])("the operator's own edits stay out of the commit (autocrlf: %s)", async (autocrlf) => {
+  const it = await office({ files: { [FILE]: crlf(TEXT) } });
+  git(it.root, 'init', '-q', '-b', 'main');
+  git(it.root, 'config', 'core.autocrlf', autocrlf);
+  commitAll(it.root);
+  const [{ id }] = (await it.evolve(suggestion('alpha'))).proposals;
+  it.edit('No hype.', 'Staged.');
+  it.write({ 'notes/staged.md': 'Mine.' });
+  git(it.root, 'add', FILE, 'notes');
+  it.edit('Keep it short.', 'Unstaged.');
+  const additions = () =>
+    [['show'], ['diff', '--cached'], ['diff']].map((args) => git(it.root, ...args).match(/(?<=^\+)\w[^\r\n]*/gm));
+
+  await approve(it.workspace, id, BY);
+  expect(additions()).toEqual([['Mind the alpha rule now.'], ['Staged.', 'Mine.'], ['Unstaged.']]);
+  await revertProposal(it.workspace, id, BY);
+  expect(additions()).toEqual([['Mind the alpha rule.'], ['Staged.', 'Mine.'], ['Unstaged.']]);
+});
+
+test('a change to lines that were never committed takes the file along, and no commit concludes a merge', async () => {
+  const it = await office();
+  commitAll(it.root);
+  it.edit('alpha', 'zulu');
+  const [first, second] = (await it.evolve(suggestion('zulu'), suggestion('bravo'))).proposals;
+  await approve(it.workspace, first.id, BY);
+  expect(git(it.root, 'status', '--porcelain', FILE)).toBe('');
+
+  it.write({ '.git/MERGE_HEAD': git(it.root, 'rev-parse', 'HEAD~') });
+  it.edit('No hype.', 'Mine.');
+  expect((await approve(it.workspace, second.id, BY)).message).toMatch(/is applied.*not committed.*merge/);
+  expect(git(it.root, 'rev-list', '--count', 'HEAD')).toBe('2');
+});
+
 test('only the evolver_host writes, and it pushes once the remote is back', async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   const it = await office({ harness: { evolver_host: 'one' } });

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { commitFile } from '../../../core/evolver/edits/git.ts';
+import { commitChange } from '../../../core/evolver/edits/git.ts';
 import { rewritten } from '../../../core/evolver/edits/rewrite.ts';
 import { readText } from '../../../core/io/text.ts';
 import { temporaryFolder, writeFiles } from '../../support/folders.ts';
@@ -47,7 +47,8 @@ describe('rewritten', () => {
   });
 });
 
-describe('commitFile', () => {
+describe('commitChange', () => {
+  const commitFile = (root, path, message) => commitChange(root, path, message, async () => undefined);
   beforeEach(() => {
     for (const name of ['GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM']) vi.stubEnv(name, '/dev/null');
     for (const name of ['EMAIL', 'GIT_AUTHOR_NAME', 'GIT_AUTHOR_EMAIL', 'GIT_COMMITTER_NAME', 'GIT_COMMITTER_EMAIL'])
@@ -66,11 +67,8 @@ describe('commitFile', () => {
   test('commits that file alone, untracked or tracked, with or without an identity', async () => {
     const { root, git } = repository({ 'd/[a].md': '1', 'd/a.md': 'staged' });
     git('add', 'd/a.md');
-    expect(await commitFile(root, 'd/[a].md', 'First')).toEqual({
-      kind: 'committed',
-      commit: git('rev-parse', 'HEAD'),
-    });
-    expect(await commitFile(root, 'd/[a].md', 'Again')).toEqual({ kind: 'unchanged' });
+    expect(await commitFile(root, 'd/[a].md', 'First')).toBeUndefined();
+    expect(await commitFile(root, 'd/[a].md', 'Again')).toBeUndefined();
     git('config', 'user.name', 'operator');
     git('config', 'user.email', 'operator@example.com');
     writeFiles(root, { 'd/[a].md': '2' });
@@ -80,19 +78,16 @@ describe('commitFile', () => {
   });
 
   test('does nothing outside a repository, or to an ignored file', async () => {
-    expect(await commitFile(temporaryFolder({ 's.md': '' }), 's.md', 'm')).toEqual({ kind: 'no-repository' });
-    expect(await commitFile(repository({ 's.md': '', '.gitignore': '*.md' }).root, 's.md', 'm')).toEqual({
-      kind: 'ignored',
-    });
+    expect(await commitFile(temporaryFolder({ 's.md': '' }), 's.md', 'm')).toBeUndefined();
+    const { root, git } = repository({ 's.md': '', '.gitignore': '*.md' });
+    expect(await commitFile(root, 's.md', 'm')).toBeUndefined();
+    expect(git('rev-list', '--all')).toBe('');
   });
 
   test("reports a hook's refusal, and leaves the index as it was", async () => {
     const { root, git } = repository({ 's.md': '1' });
     writeFileSync(join(root, '.git/hooks/pre-commit'), '#!/bin/sh\necho not today >&2\nexit 1\n', { mode: 0o755 });
-    expect(await commitFile(root, 's.md', 'm')).toEqual({
-      kind: 'failed',
-      reason: expect.stringContaining('not today'),
-    });
+    expect(await commitFile(root, 's.md', 'm')).toContain('not today');
     expect(git('status', '--porcelain')).toBe('?? s.md');
   });
 });
