@@ -56,7 +56,7 @@ export async function brief(job: Job): Promise<Briefing> {
 
 function decisions(state: DomainState, since: number): string[] {
   const drafts = Object.values(state.drafts).filter(({ decidedAt }) => decidedAt >= since);
-  if (drafts.length === 0) return [];
+  if (drafts.length === 0) return ['0 drafts written, 0 posts published.'];
   const fateOf = (draft: Draft) =>
     postsOf(state, draft).some(({ delivery }) => delivery) ? 'published' : draft.status;
   const fates = groups(drafts, fateOf);

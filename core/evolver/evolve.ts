@@ -28,14 +28,8 @@ export async function evolve(job: Job): Promise<Ending> {
   await preflight(job);
 
   const { evidence, past } = await runStep(job, { name: 'brief', result: Briefing, nature: 'group' }, () => brief(job));
-  const limits = limitsOf(domain, state);
   const shown = {
-    texts: [
-      job.prose,
-      ...evidence.map(({ title, text }) => `${title}\n${text}`),
-      ...past.map(({ fate }) => fate),
-      ...limits,
-    ],
+    texts: [job.prose, ...evidence.map(({ title, text }) => `${title}\n${text}`), ...past.map(({ fate }) => fate)],
     today: localDay(job.run.startedAt, domain.timezone),
   };
   const { reply } = await consult(job, 'evolve', evolver, {
@@ -44,7 +38,7 @@ export async function evolve(job: Job): Promise<Ending> {
     dropped: (state.evolver.last?.dropped ?? [])
       .slice(0, MOST_REASONS)
       .map(({ theme, why }) => `"${theme}": ${clipped(why, LONGEST_REASON)}`),
-    limits,
+    limits: limitsOf(domain, state),
     // A repair could lose the good proposals of a mixed reply, and a second bad reply is no reason to wake anyone.
     objections: (suggestions: Suggestion[]) =>
       stepOf(state, job.id, 'evolve').failures['invalid-output'] ? [] : objectionsTo(job, suggestions, shown),

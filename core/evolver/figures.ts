@@ -12,9 +12,18 @@ export interface Shown {
 /** A proposal is no post: the names, quotations and style that the gate also checks are the operator's to judge. */
 const FIGURES = ['number', 'date', 'version'];
 
-/** What introduces a target or a forecast, in the languages that the gate reads in depth. */
-const AIM_BEFORE =
-  /(?<!\p{L})(?:aim(?:s|ing)?|targets?|goals?|expect(?:s|ed)?|should|would|could|meta|objetivo|esper\p{L}+|deve(?:ria)?m?|deber[ií]an?)(?!\p{L})|目標/iu;
+/**
+ * What introduces a target or a forecast, in the languages that the gate reads in depth. The bare words will not do:
+ * "our target audience grew 340%" and "lower than expected at 1.2%" are claims.
+ */
+const AIMS = [
+  'should|would|could|will|might|deve(?:ria)?m?|deber[ií]an?',
+  'aim(?:s|ing)? (?:for|to|at)',
+  '(?:target|goal|aim|meta|objetivo) (?:is|of|é|es|de)',
+  '(?:^|we |i )(?:expect|target(?! audience| reader))',
+  'expected to|espero|esperamos|espera-se|se espera',
+];
+const AIM_BEFORE = new RegExp(`(?<!\\p{L})(?:${AIMS.join('|')})(?!\\p{L})|目標`, 'iu');
 const AIM_AFTER = /目指|目標|見込|期待/;
 const CLAUSE_END = /[.;:!?,]\s|[。、；]|\s(?:because|since|as|porque|pois|ya que)\s/iu;
 

@@ -64,6 +64,21 @@ test('a reply with nothing usable gets one repair, and a second such reply is no
   expect(it.prompts).toHaveLength(4);
 });
 
+test('with no history, the Evolver may say so in figures, and may invent none', async () => {
+  const it = await office();
+  const said = [
+    '0 posts were published in the last 4 weeks.',
+    'No drafts in four weeks.',
+    'We published 4 posts.',
+    'Views fell by 10%.',
+    'Posts average 2,400 characters.',
+  ];
+  const { proposals } = await it.evolve(
+    ...said.map((observation, n) => suggestion('alpha', { observation }, `${'x'.repeat(n)}y`)),
+  );
+  expect(proposals.map(({ observation }) => observation)).toEqual(said.slice(0, 2));
+});
+
 test("a target in a past proposal does not become a fact, and the operator's reason does", async () => {
   const it = await office();
   const { proposals } = await it.evolve(suggestion('alpha', { proposal: 'Aim for 900 views.' }));
@@ -82,6 +97,10 @@ test.each([
   [true, { rationale: 'This should lift views by 15%.' }],
   [true, { rationale: '閲覧数15%増を目指す。' }],
   [false, { rationale: 'This should help, because 73% of readers leave.' }],
+  [true, { rationale: 'The goal is 15% more views. Expect 300 a post.' }],
+  [false, { rationale: 'Our target audience grew 340% last year.' }],
+  [false, { rationale: 'Engagement was lower than expected at 1.2%.' }],
+  [false, { rationale: 'We missed the goal by 81%.' }],
   [false, { proposal: 'Cut the intro, which loses 73% of readers.' }],
 ])('figures pass (%s) in %j', (passes, texts) => {
   const shown = { texts: ['8 drafts: 5 rejected, 3 published.'], today: '2026-03-07' };
