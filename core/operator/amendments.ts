@@ -122,7 +122,12 @@ function recentNotes({ notes }: DomainState, domain: Domain): Collected[] {
 /** An update that is still waiting can be mended like any draft. */
 function requireUnsent(opened: OpenPost): OpenPost {
   const { post, draft } = opened;
-  if (!post.delivery || awaitsOperator(draft)) return opened;
+  if (awaitsOperator(draft)) return opened;
+  if (!post.delivery && draft.published && draft.status !== 'approved')
+    throw new Refusal(
+      `${post.id} is ${draft.status}, and stays so. To change the published copies, use: harness-ops update ${post.id}`,
+    );
+  if (!post.delivery) return opened;
   throw new Refusal(`${post.id} is already on ${post.channel}. To change it there, use: harness-ops update ${post.id}`);
 }
 

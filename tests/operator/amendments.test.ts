@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { DAY } from '../../core/io/clock.ts';
 import { revisePost, updatePost } from '../../core/operator/amendments.ts';
 import { rejectPost } from '../../core/operator/decisions.ts';
 import { addNote } from '../../core/operator/notes.ts';
 import { retry } from '../../core/operator/recover.ts';
+import { reject as rejectInTelegram } from '../../core/telegram/commands/deciding.ts';
 import { policy } from '../support/workspace.ts';
 import { BY, evidenceIn, writersDesk } from '../support/writing.ts';
 
@@ -93,6 +95,41 @@ test('an update passes the gate and the approval before any copy changes, and ke
   await desk.approve(id);
   expect(desk.list('out')).toEqual([file]);
   expect(desk.read(`out/${file}`)).toContain('31 ms');
+});
+
+const WITH_LATE_COPY = [
+  { type: 'folder', path: 'out' },
+  { type: 'folder', name: 'late', path: 'late', publish_at: '0 9 * * wed' },
+];
+const NEW_TEXT = { name: 'new.md', text: '# New\n\nA plainer text.' };
+
+test('when an update is rejected, a cross-post that waited goes out with the approved text', async () => {
+  const desk = await writersDesk({ settings: { approval: 'ask', channels: WITH_LATE_COPY } });
+  const [{ id }] = (await desk.run({ offline: true })).posts;
+  await desk.approve(id);
+  await desk.work(updatePost(desk.workspace, id, NEW_TEXT, BY));
+  await desk.work(updatePost(desk.workspace, id, { ...NEW_TEXT, text: '# New\n\nIt took 31 ms.' }, BY));
+  // In Telegram, a reply with the reason would be a second rejection.
+  const answer = await rejectInTelegram(desk.workspace, { text: id, ...BY });
+  expect([answer.title, answer.asks]).toEqual([`The update of ${id} is rejected.`, undefined]);
+  desk.clock.pass(3 * DAY);
+  await desk.advance();
+  const [file] = desk.list('out');
+  const [site, late] = ['out', 'late'].map((folder) => desk.read(`${folder}/${file}`).split('---\n').at(-1));
+  expect(late).toBe(site);
+  expect(late).toContain('PostgreSQL');
+});
+
+test.each(['rejected', 'expired'])('an update does not revive a cross-post that is %s', async (fate) => {
+  const desk = await writersDesk({ settings: { channels: WITH_LATE_COPY } });
+  const [site, late] = (await desk.run({ offline: true })).posts;
+  if (fate === 'rejected') await rejectPost(desk.workspace, late.id, BY);
+  desk.clock.pass(8 * DAY);
+  await desk.advance();
+  await expect(revisePost(desk.workspace, late.id, 'Shorter.', BY)).rejects.toThrow(`is ${fate}`);
+  const { posts } = await desk.work(updatePost(desk.workspace, site.id, NEW_TEXT, BY));
+  expect(posts.map(({ state }) => state)).toEqual(['published', fate]);
+  expect(desk.read(`out/${desk.list('out')[0]}`)).toContain('A plainer text.');
 });
 
 test('a copy that cannot be changed is named, in the result and in a notice', async () => {

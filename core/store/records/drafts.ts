@@ -65,6 +65,8 @@ export interface Draft extends z.infer<typeof Filing> {
   version: Version;
   /** The last version that a channel took. It differs from `version` while an update waits, or if one was refused. */
   published?: Version;
+  /** The approved version that unsent posts go back to, if the update which holds them up is rejected. */
+  fallback?: Pick<Draft, 'version' | 'approvedBy'>;
   /** The version before an update, until that update has been passed on; and then the runs that follow it. */
   unrelayed?: Version;
   relays?: Relay[];
@@ -152,6 +154,7 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
       delete draft.approvedBy;
       return;
     case 'draft.gated': {
+      if (draft.published) beforeUpdate(state, draft, draft.published);
       Object.assign(draft, { version: record.version, status: statusAfterGate(record), gatedAt: at, decidedAt: at });
       draft.gatedBy = record.run;
       delete draft.approvedBy;
@@ -170,7 +173,11 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
       Object.assign(draft, { status: 'approved', approvedBy: record.by, decidedAt: at });
       return;
     case 'draft.rejected':
-      Object.assign(draft, { status: 'rejected', reason: record.reason, decidedAt: at });
+      if (rejectsUpdateAlone(state, draft)) {
+        Object.assign(draft, draft.fallback, { status: 'approved', decidedAt: at });
+        for (const post of postsOf(state, draft)) startOver(post);
+      } else Object.assign(draft, { status: 'rejected', reason: record.reason, decidedAt: at });
+      delete draft.fallback;
       return;
     case 'draft.expired':
       Object.assign(draft, { status: 'expired', decidedAt: at });
@@ -205,6 +212,24 @@ export function leadPost(state: DomainState, draft: Draft): string {
 function statusAfterGate({ version, approval }: { version: Version; approval: 'ask' | 'auto' }): Draft['status'] {
   if (version.blocked) return 'blocked';
   return approval === 'auto' ? 'approved' : 'awaiting-approval';
+}
+
+/** An update is about the text. It neither revives the posts that were given up on, nor costs the others their turn. */
+function beforeUpdate(state: DomainState, draft: Draft, published: Version): void {
+  const { version, status, approvedBy } = draft;
+  if (status === 'rejected' || status === 'expired') {
+    for (const post of postsOf(state, draft).filter(isUnsent))
+      post.closed ??= status === 'expired' ? status : 'dropped';
+  }
+  if (version.hash === published.hash)
+    draft.fallback = status === 'approved' && state.live.includes(draft.id) ? { version, approvedBy } : undefined;
+}
+
+function rejectsUpdateAlone(state: DomainState, draft: Draft): boolean {
+  const { fallback, published, version } = draft;
+  const isWaiting = fallback?.version.hash === published?.hash && version.hash !== published?.hash;
+  const hasUnsent = postsOf(state, draft).some((post) => isUnsent(post) && !post.closed);
+  return isWaiting && hasUnsent && publishedCopies(state, draft).length > 0;
 }
 
 /** A payload made from the old version must never go out. */

@@ -47,7 +47,7 @@ export interface Post {
   /** The version, or the change, that the channel could not be given, and when. */
   outdated?: string;
   outdatedAt?: number;
-  closed?: 'unpublished' | 'dropped';
+  closed?: 'unpublished' | 'dropped' | 'expired';
 }
 
 interface Delivery {
@@ -77,7 +77,7 @@ export type PostState = (typeof POST_STATES)[number];
 
 /** Derived, never stored. What the channel has or may have comes first: no decision here can take that back. */
 export function postState(post: Post, draft: Draft): PostState {
-  if (post.closed) return post.closed === 'dropped' ? 'rejected' : 'unpublished';
+  if (post.closed) return post.closed === 'dropped' ? 'rejected' : post.closed;
   const stopped = setbackOf(post)?.action === 'stop';
   if (post.delivery?.receipt.live) return 'published';
   if (post.delivery) return stopped ? 'failed' : 'submitted';

@@ -29,6 +29,13 @@ export const reject: Command = async (workspace, { text, by, version }) => {
   const decision = await verdicts.reject(workspace, typed, { by, version }, reason || undefined);
   const [id, domain] =
     'proposal' in decision ? [decision.proposal, decision.domain] : [decision.post, decision.domain.name];
+  // A reply to the usual answer is a second rejection, which here would stop the posts that have just been let go on.
+  if (!('proposal' in decision) && (await findPost(workspace, id)).draft.status === 'approved')
+    return {
+      title: `The update of ${id} is rejected.`,
+      body: 'Unsent posts go on with the old text.',
+      wakes: [domain],
+    };
   const wording = reason
     ? { body: 'The next run will see your reason.' }
     : {
