@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Outgoing } from '../channels/channel.ts';
-import { WORD_JOINER } from '../channels/render/line.ts';
+import { CITATIONS } from '../channels/render/line.ts';
 import { localDay } from '../io/calendar.ts';
 import { sha256 } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
 import type { Evidence } from '../roles/evidence.ts';
-import { CITATION, type Writing } from '../roles/marketer.ts';
+import type { Writing } from '../roles/marketer.ts';
 import { oneLine } from '../roles/prompt.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Outlet } from '../workspace/wiring.ts';
@@ -41,14 +41,23 @@ export type DraftContent = z.infer<typeof DraftContent>;
 const LONGEST_SLUG = 80;
 const MOST_TAGS = 10;
 
-/** Tidies what a model or a person wrote into a draft. This comes before the gate; nothing changes it afterwards. */
+/** Tidies a model's text into a draft, which cites in its body alone. Nothing changes it after this and the gate. */
 export function draftContent(writing: Writing, language: string, evidence: Evidence[]): DraftContent {
-  const plain = (text: string) => oneLine(redact(text).replaceAll(CITATION, ''));
+  const content = tidied(writing, language, (line) => oneLine(redact(line).replaceAll(CITATIONS, '')));
+  const cited = evidence.filter(({ id }) => new RegExp(`${id}\\b`).test(content.body.normalize('NFKC')));
+  return { ...content, citations: Object.fromEntries(cited.map(({ id, title, url }) => [id, { title, url }])) };
+}
+
+/** As `draftContent`, for the operator's own text. */
+export function ownContent(writing: Writing, language: string): DraftContent {
+  return { ...tidied(writing, language, (line) => oneLine(redact(line))), verbatim: true };
+}
+
+function tidied(writing: Writing, language: string, plain: (line: string) => string): DraftContent {
   const title = plain(writing.title);
   const body = redact(writing.body)
     .replaceAll(/\r\n?/g, '\n')
     .replace(`# ${title}\n`, (heading, at) => (at === 0 ? '' : heading));
-  const cited = evidence.filter(({ id }) => new RegExp(`${id}\\b`).test(body.normalize('NFKC')));
   return {
     title,
     summary: plain(writing.summary ?? '') || undefined,
@@ -56,17 +65,9 @@ export function draftContent(writing: Writing, language: string, evidence: Evide
     slug: slugOf(redact(writing.slug ?? '')) ?? slugOf(title) ?? `post-${sha256(title + body).slice(0, 8)}`,
     body: body.replace(/^\n+/, '').trimEnd(),
     language,
-    citations: Object.fromEntries(cited.map(({ id, title, url }) => [id, { title, url }])),
+    citations: {},
     assets: [],
   };
-}
-
-/** As `draftContent`, for the operator's own text. */
-export function ownContent(writing: Writing, language: string): DraftContent {
-  // Every channel drops citations from a line of plain text, unless an invisible character breaks them up.
-  const kept = (line: string) => line.replaceAll(/(?<=[[［【〔])(?=\^?\s*[EＥ][\d０-９])/g, WORD_JOINER);
-  const { title, summary = '' } = writing;
-  return { ...draftContent({ ...writing, title: kept(title), summary: kept(summary) }, language, []), verbatim: true };
 }
 
 /** The one text that findings and claims point into: the title, the summary and the tags, and then the body. */

@@ -18,8 +18,9 @@ import { type OwnFile, readManuscript } from './manuscript.ts';
 import { startRun } from './work.ts';
 
 /**
- * Starts a run that takes the operator's own article to the channels. The same article again gives the first run. A
- * changed one with the same title replaces an earlier one that was never sent, and is refused if that one was.
+ * Starts a run that takes the operator's own article to the channels. The same article again gives the first run,
+ * unless that was stopped before anything was sent. A changed one with the same title replaces an earlier one that was
+ * never sent, and is refused if that one was.
  */
 export async function submitArticle(
   workspace: Workspace,
@@ -42,40 +43,45 @@ export async function submitArticle(
 }
 
 /** The same however the file was saved or its lines were wrapped. */
-function fingerprintOf({ writing: { title, summary = '', tags = [], slug = '', body }, pictures }: Manuscript): string {
-  const parts = [title, summary, tags.join(), slug, body, ...pictures.map(({ hash }) => hash)];
+function fingerprintOf({ writing, pictures, language = '', canonical = '' }: Manuscript): string {
+  const { title, summary = '', tags = [], slug = '', body } = writing;
+  const parts = [title, summary, tags.join(), slug, body, language, canonical, ...pictures.map(({ hash }) => hash)];
   return sha256(JSON.stringify(parts.map((part) => oneLine(part.normalize())))).slice(0, 16);
 }
 
+/** The run that has sent this very article, or still may. What stopped any other may have been mended since. */
 function firstRun(state: DomainState, { fingerprint }: Submitted): string | undefined {
-  const stands = (draft: Draft) => state.live.includes(draft.id) || sentPost(state, draft) || hasFailed(draft);
+  const drafts = Object.values(state.drafts).filter(({ submitted }) => submitted === fingerprint);
+  const sent = drafts.find((draft) => sentPost(state, draft));
+  if (sent) return sent.run;
+  if (drafts.some(({ status }) => status === 'blocked')) return undefined;
+  // A post that failed is not live, but can be retried.
+  const mayGoOut = (draft: Draft) =>
+    state.live.includes(draft.id) || (draft.status === 'approved' && postsOf(state, draft).some((it) => !it.closed));
   return (
-    unfiledRuns(state).find(({ submitted }) => submitted?.fingerprint === fingerprint)?.id ??
-    Object.values(state.drafts).find((draft) => draft.submitted === fingerprint && stands(draft))?.run
+    unfiledRuns(state).find(({ submitted, end }) => submitted?.fingerprint === fingerprint && !end)?.id ??
+    drafts.find(mayGoOut)?.run
   );
-
-  /** Its posts can still be retried, so a second run could post it twice. */
-  function hasFailed(draft: Draft): boolean {
-    return draft.status === 'approved' && postsOf(state, draft).some(({ closed }) => !closed);
-  }
 }
 
 /** What ends the earlier submissions of this title, so that none of them can go out as well. */
-function withdrawals(state: DomainState, shared: WorkspaceState, { title }: Submitted, by: string): DomainEntry[] {
+function withdrawals(state: DomainState, shared: WorkspaceState, submission: Submitted, by: string): DomainEntry[] {
+  const { title, fingerprint } = submission;
   const isSame = (other?: string) => other !== undefined && folded(other) === folded(title);
   const drafts = Object.values(state.drafts);
   const isNamesake = (draft: Draft) =>
+    draft.submitted === fingerprint ||
     [draft.version, draft.published, state.runs[draft.run]?.submitted].some((it) => isSame(it?.title));
   const items = drafts.filter(isNamesake).map(({ item }) => item);
   const earlier = drafts.filter(({ item }) => items.includes(item));
   const [sent] = earlier.flatMap((draft) => sentPost(state, draft) ?? []);
   if (sent) {
     throw new Refusal(
-      `"${title}" has been sent to ${sent.channel} already, with another text.\n` +
+      `"${title}" has been sent to ${sent.channel} already.\n` +
         `To change it in place: harness-ops update ${sent.id} <file>. To post a new article, give it another title.`,
     );
   }
-  const reason = 'A new text of it was submitted.';
+  const reason = 'It was submitted again.';
   const rejections = earlier
     .filter(({ submitted, status }) => submitted && status !== 'rejected' && status !== 'expired')
     .map(({ id }): DomainEntry => ({ type: 'draft.rejected', draft: id, by, reason }));

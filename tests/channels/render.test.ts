@@ -55,7 +55,7 @@ describe('citations', () => {
   });
 
   test('a title loses its citations and its line ends', () => {
-    expect(toLine('Fast [E1]\n---\ndraft: true')).toBe('Fast --- draft: true');
+    expect(toLine('Fast [E1]\n---\ndraft: true')).toBe('Fast [E1] --- draft: true');
   });
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { recentCoverage } from '../../core/cycle/coverage.ts';
 import { editPost } from '../../core/operator/amendments.ts';
 import { rejectPost } from '../../core/operator/decisions.ts';
+import { retry } from '../../core/operator/recover.ts';
 import { domainJournal } from '../../core/workspace/domain.ts';
 import { serve } from '../support/server.ts';
 import { qiitaStandIn } from '../support/services/qiita.ts';
@@ -22,7 +23,7 @@ test('an article goes out with no model and no CLI, with warnings for its facts,
   });
   const page = desk.read('out/silencing-e501.md');
   expect(page).toContain('See [E1] and [E501].');
-  expect(page.replaceAll('\u2060', '')).toContain('Silencing [E501]');
+  expect(page).toContain('Silencing [E501]');
   expect(page).toContain('`<!-- kept -->`');
   expect(page).not.toContain('ask legal');
   const { report } = await desk.open(runs[0].posts[0].id);
@@ -72,6 +73,32 @@ test('a changed file replaces a submission that was never sent, and points to up
   expect(desk.read('out/my-cafe-rota.md')).toContain('to 7');
   await expect(desk.submit('c.md')).rejects.toThrow(`harness-ops update ${posts[0].id}`);
   expect(desk.list('out')).toHaveLength(1);
+});
+
+test('an article that was blocked, or whose run failed, is tried afresh when it is submitted again', async () => {
+  let status = 404;
+  const web = await serve((_, response) => response.writeHead(status).end());
+  const desk = await writersDesk({
+    settings: { prepare: 'test -e mended' },
+    files: { 'a.md': `# Links\n\nRead [this](${web.url}/page).` },
+  });
+  const failed = await desk.submit('a.md');
+  desk.write({ mended: '' });
+  const blocked = await desk.submit('a.md');
+  status = 200;
+  const published = await desk.submit('a.md');
+  expect([failed, blocked, published].map(({ outcome }) => outcome)).toEqual(['failed', 'blocked', 'published']);
+  await expect(retry(desk.workspace, String(failed.id), 'test')).rejects.toThrow('nothing to retry');
+  expect((await desk.open(blocked.posts[0].id)).draft.status).toBe('rejected');
+  expect((await desk.submit('a.md')).id).toBe(published.id);
+});
+
+test('a canonical address that is added to a waiting article is not passed over', async () => {
+  const files = { 'a.md': ARTICLE, 'b.md': `---\ncanonical_url: https://example.com/rota\n---\n${ARTICLE}` };
+  const desk = await writersDesk({ settings: { approval: 'ask' }, files });
+  await desk.submit('a.md');
+  const { posts } = await desk.submit('b.md');
+  expect((await desk.open(posts[0].id)).content.canonical).toBe('https://example.com/rota');
 });
 
 test('a rejected article can be submitted again', async () => {

@@ -12,9 +12,9 @@ export interface LineOptions {
   mentions?: boolean;
 }
 
-/** A title, summary or tag as one line of plain text, without citations. */
+/** A title, summary or tag as one line of plain text. */
 export function toLine(text: string, { mentions }: LineOptions = {}): string {
-  const line = text.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' ').replaceAll(CITATIONS, '');
+  const line = text.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' ');
   return (mentions ? withoutMentions(line) : line).trim();
 }
 
