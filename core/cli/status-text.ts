@@ -1,72 +1,55 @@
 import { localTime } from '../io/calendar.ts';
-import { dollars } from '../io/money.ts';
-import type { DaemonStatus, Difference } from '../operator/daemons.ts';
+import { type Difference, isFailing } from '../operator/daemons.ts';
 import type { DomainStatus, IncidentStatus, Status } from '../operator/status.ts';
+import { describeDaemon, describeSpend, remarksOn, unreportedFailures } from '../operator/status-wording.ts';
 import { paintOutcome } from './run-text.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 
+const COLUMNS = ['DOMAIN', 'LAST RUN', 'OUTCOME', 'NEXT RUN', 'BACKLOG', 'NOTES'];
+
 export function describeStatus(status: Status): string {
-  const { healthy, daemons, differences, domains, incidents, pending } = status;
-  const { today, month } = status.spend;
+  const { healthy, differences, domains, incidents, pending, timezone } = status;
   const waiting = pending.map(({ id, domain, state, title }) => [`  ${id}`, domain, state, title]);
+  const rows = domains.map((domain) => domainRow(domain, timezone));
   return [
-    [healthy ? paint('green', 'Healthy.') : paint('red', 'Unhealthy.'), ...describeDaemons(daemons)].join('\n'),
+    [healthy ? paint('green', 'Healthy.') : paint('red', 'Unhealthy.'), ...describeDaemons(status)].join('\n'),
     differences.length > 0 &&
       `${paint('bold', 'Strategies that differ between hosts')}\n${table(undefined, differences.map(differenceRow))}`,
     pending.length > 0 && `${paint('bold', 'Waiting for you')}\n${table(undefined, waiting)}`,
-    incidents.length > 0 && `${paint('bold', 'Incidents')}\n${incidents.map(describeIncident).join('\n')}`,
-    table(['DOMAIN', 'LAST RUN', 'OUTCOME', 'NEXT RUN', 'BACKLOG', 'NOTES'], domains.map(domainRow)),
-    ...domains.flatMap(({ failure }) => failure?.message ?? []),
-    `Spent ${dollars(today.usd)} of ${dollars(today.cap_usd)} today, and ${dollars(month.usd)} of ${dollars(month.cap_usd)} this month.`,
+    incidents.length > 0 &&
+      [paint('bold', 'Incidents'), ...incidents.map((incident) => describeIncident(incident, timezone))].join('\n'),
+    rows.length > 0 ? table(COLUMNS, rows) : 'There is no domain. Make one with: harness-ops init blog',
+    ...unreportedFailures(status).map((message) => paint('red', message)),
+    describeSpend(status),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-function describeDaemons(daemons: DaemonStatus[]): string[] {
-  if (daemons.length === 0) return ['No daemon has run here. To keep the schedules: harness-ops daemon'];
-  return daemons.map(({ host, pid, state, since }) => {
-    const when = `${localTime(Date.parse(since), 'UTC')} UTC`;
-    const it = `The daemon on ${host}`;
-    return {
-      running: `${it} has been running since ${when} (process ${pid}).`,
-      stopped: `${it} was stopped at ${when}.`,
-      dead: paint('red', `${it} has died (process ${pid}). Read the end of its log, and start it again.`),
-      hung: paint('red', `${it} has hung since ${when}. End process ${pid}, and start it again.`),
-    }[state];
+function describeDaemons({ daemons, timezone }: Status): string[] {
+  const lines = daemons.map((daemon) => {
+    const line = describeDaemon(daemon, timezone);
+    return isFailing(daemon) ? paint('red', line) : line;
   });
+  const isIdle = daemons.every(({ state }) => state === 'stopped');
+  return isIdle ? [...lines, 'No daemon is running. To keep the schedules: harness-ops daemon'] : lines;
 }
 
 function differenceRow({ domain, hosts }: Difference): string[] {
   return [`  ${domain}`, ...hosts.map(({ host, strategy }) => `${host}: ${strategy ?? 'missing'}`)];
 }
 
-function domainRow({
-  name,
-  failure,
-  paused,
-  working,
-  last_run,
-  next_run,
-  timezone = 'UTC',
-  backlog,
-  libraries = [],
-}: DomainStatus) {
+function domainRow(domain: DomainStatus, zone: string): string[] {
+  const { name, last_run, next_run, timezone = zone, backlog = '-' } = domain;
   const when = (time: string | undefined) => (time ? localTime(Date.parse(time), timezone) : '-');
-  const notes = [
-    failure && paint('red', `cannot be read (${failure.class})`),
-    paused && 'paused',
-    working && 'working now',
-    last_run?.late && 'ran late',
-    ...libraries.map((library) => `${library.unused} unused in ${library.name}`),
-  ];
   const outcome = last_run ? paintOutcome(last_run.outcome) : '-';
-  return [name, when(last_run?.at), outcome, when(next_run), String(backlog ?? '-'), notes.filter(Boolean).join(', ')];
+  return [name, when(last_run?.at), outcome, when(next_run), String(backlog), remarksOn(domain, zone).join(', ')];
 }
 
-function describeIncident(incident: IncidentStatus): string {
+function describeIncident(incident: IncidentStatus, zone: string): string {
   const { domains, step, message, did, fix, next, since } = incident;
+  const where = [domains.join(', '), step].filter(Boolean).join(': ');
   const details = [message, did, fix, `Next: ${next}`].filter(Boolean).join('\n').replaceAll(/^/gm, '    ');
-  return `  ${[domains.join(', '), step].filter(Boolean).join(': ')} (${incident.class}), since ${since}\n${details}`;
+  return `  ${where} (${incident.class}), since ${localTime(Date.parse(since), zone)}\n${details}`;
 }

@@ -39,6 +39,10 @@ export async function daemonsOf(workspace: Workspace, shared: WorkspaceState) {
   return { daemons, differences: differencesBetween(running) };
 }
 
+export function isFailing({ state }: DaemonStatus): boolean {
+  return state === 'dead' || state === 'hung';
+}
+
 async function stateOf({ root, store, clock }: Workspace, daemon: Daemon): Promise<[DaemonStatus['state'], number]> {
   if (daemon.stoppedAt !== undefined) return ['stopped', daemon.stoppedAt];
   if (!(await store.isAlive(daemon.process))) return ['dead', daemon.startedAt];

@@ -12,14 +12,17 @@ import { type Proposal, unanswered } from '../store/records/proposals.ts';
 import { spentIn } from '../store/records/spend.ts';
 import type { WorkspaceState } from '../store/records/workspace.ts';
 import { domainLease } from '../workspace/desk.ts';
-import { domainJournal, domainNames, loadDomain } from '../workspace/domain.ts';
+import { type Domain, domainJournal, domainNames, loadDomain } from '../workspace/domain.ts';
+import { evidenceSources } from '../workspace/wiring.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type DaemonStatus, type Difference, daemonsOf } from './daemons.ts';
+import { type DaemonStatus, type Difference, daemonsOf, isFailing } from './daemons.ts';
 import { type Outcome, outcomeOf, reportPosts } from './report.ts';
 import { nextCycle } from './slots.ts';
 
 export interface Status {
   healthy: boolean;
+  /** The workspace's. */
+  timezone: string;
   daemons: DaemonStatus[];
   /** With several hosts. It is ordinary while a change is on its way to them, and so is not unhealthy. */
   differences: Difference[];
@@ -40,7 +43,7 @@ export interface DomainStatus {
   next_run?: string;
   timezone?: string;
   backlog?: number;
-  /** The unused items of each library, as the last run left it. */
+  /** The unused items of each library, if they were asked for. */
   libraries?: { name: string; unused: number }[];
   spent_today_usd: number;
 }
@@ -69,10 +72,14 @@ interface Spend {
   cap_usd: number;
 }
 
-/** Reads only, and works whether the daemon is up or down. */
-export async function statusOf(workspace: Workspace): Promise<Status> {
+/**
+ * Reads only, and works whether the daemon is up or down. A library that no run has read is read to be counted, so
+ * `libraries` is for a person who is looking, and not for a probe.
+ */
+export async function statusOf(workspace: Workspace, { libraries = false } = {}): Promise<Status> {
+  const { clock, timezone } = workspace;
   const shared = await workspaceJournal(workspace).read();
-  const day = localDay(workspace.clock.now(), workspace.timezone);
+  const day = localDay(clock.now(), timezone);
   const domains: DomainStatus[] = [];
   const pending: Pending[] = [];
   for (const name of await domainNames(workspace)) {
@@ -82,16 +89,18 @@ export async function statusOf(workspace: Workspace): Promise<Status> {
       const state = await domainJournal(workspace, name).read();
       pending.push(...pendingIn(name, state), ...unanswered(state).map((proposal) => pendingProposal(name, proposal)));
       Object.assign(status, activityOf(state));
-      Object.assign(status, await outlookOf(workspace, name, state));
+      const domain = await loadDomain(workspace, name);
+      Object.assign(status, await outlookOf(workspace, domain, state));
+      if (libraries) status.libraries = await librariesOf(workspace, domain);
     } catch (error) {
       status.failure = classify(error).toJSON();
     }
   }
   const incidents = shared.incidents.flatMap(describeIncident);
   const { daemons, differences } = await daemonsOf(workspace, shared);
-  const isFailing = daemons.some(({ state }) => state === 'dead' || state === 'hung');
-  const healthy = !isFailing && incidents.length === 0 && domains.every(({ failure }) => !failure);
-  return { healthy, daemons, differences, domains, incidents, pending, spend: spendOf(workspace, shared, day) };
+  const healthy = !daemons.some(isFailing) && incidents.length === 0 && domains.every(({ failure }) => !failure);
+  const spend = spendOf(workspace, shared, day);
+  return { healthy, timezone, daemons, differences, domains, incidents, pending, spend };
 }
 
 function activityOf(state: DomainState): Partial<DomainStatus> {
@@ -101,15 +110,18 @@ function activityOf(state: DomainState): Partial<DomainStatus> {
     paused: state.pausedAt !== undefined,
     last_run: run && { id: run.id, at: iso(run.startedAt), outcome: outcomeOf(run, posts).outcome, late: run.late },
     backlog: openItems(state).length,
-    libraries: state.sources.flatMap(({ name, library, unseen = 0 }) => (library ? { name, unused: unseen } : [])),
   };
 }
 
-async function outlookOf(workspace: Workspace, name: string, state: DomainState): Promise<Partial<DomainStatus>> {
-  const domain = await loadDomain(workspace, name);
+async function outlookOf(workspace: Workspace, domain: Domain, state: DomainState): Promise<Partial<DomainStatus>> {
   const next = nextCycle(domain, state, workspace.clock.now());
-  const working = (await workspace.store.holder(domainLease(name))) !== undefined;
+  const working = (await workspace.store.holder(domainLease(domain.name))) !== undefined;
   return { working, timezone: domain.timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
+}
+
+async function librariesOf(workspace: Workspace, domain: Domain): Promise<DomainStatus['libraries']> {
+  if (!evidenceSources(domain).some(({ settings }) => settings.library)) return [];
+  return (await import('./libraries.ts')).unusedInLibraries(workspace, domain);
 }
 
 function pendingIn(domain: string, state: DomainState): Pending[] {

@@ -6,6 +6,7 @@ import { type Lease, StoreUnreachable } from '../store/store.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Answer, Task } from './commands/command.ts';
 import { obey } from './commands/index.ts';
+import { inChat } from './slash.ts';
 
 /** The first line of an order's answer, and whether it was done rather than refused. */
 export interface Outcome {
@@ -59,7 +60,7 @@ export async function noteStranger(workspace: Workspace, { chat, user, name }: S
 
 function explain(error: unknown, command: string): Answer {
   if (error instanceof UsageError) {
-    const [title = '', ...rest] = error.message.split('\n');
+    const [title = '', ...rest] = inChat(error.message).split('\n');
     return { title, body: rest.join('\n') };
   }
   const { class: failureClass, message, fix } = classify(error);

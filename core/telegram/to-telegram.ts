@@ -8,6 +8,7 @@ import { callTelegram, type TelegramSettings } from './api.ts';
 import { keyboardOf } from './buttons.ts';
 import { type Attempt, type Part, termsOf } from './destination.ts';
 import { textParts, withoutMiddle } from './parts.ts';
+import { commandsAsCode, withChatAdvice } from './slash.ts';
 
 const LONGEST_MESSAGE = 4096;
 
@@ -15,10 +16,12 @@ const LONGEST_MESSAGE = 4096;
 export function telegramParts(settings: TelegramSettings, chat: number, notice: Omit<Notice, 'key'>): Part[] {
   const { domain, images = [], buttons = [], asks } = notice;
   const markup = asks ? ({ force_reply: true, input_field_placeholder: asks } as const) : keyboardOf(buttons);
-  const texts = textParts(notice, LONGEST_MESSAGE).map(({ text, heading }, index, all): Part => {
+  const wording = { ...notice, body: withChatAdvice(notice.body) };
+  const texts = textParts(wording, LONGEST_MESSAGE).map(({ text, heading }, index, all): Part => {
     const isLast = index === all.length - 1;
+    const bold = heading > 0 && heading < text.length ? [{ type: 'bold', offset: 0, length: heading } as const] : [];
     const options: Parameters<Api['sendMessage']>[2] = {
-      entities: heading > 0 && heading < text.length ? [{ type: 'bold', offset: 0, length: heading }] : undefined,
+      entities: [...bold, ...commandsAsCode(text).filter(({ offset }) => offset >= heading)],
       link_preview_options: { is_disabled: true },
       disable_notification: !isLast,
       reply_markup: isLast ? markup : undefined,

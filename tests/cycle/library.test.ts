@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { unusedInLibraries } from '../../core/operator/libraries.ts';
+import { statusOf } from '../../core/operator/status.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { BOOK, chapter, evidenceIn, labelOf, plan, writersDesk } from '../support/writing.ts';
 
@@ -13,7 +14,8 @@ test('the Strategist gets an index, the Marketer the chosen chapter in full, and
     },
   });
   const left = async () => unusedInLibraries(desk.workspace, await loadDomain(desk.workspace, 'blog'));
-  expect(await left()).toEqual([{ name: 'book', unused: 3 }]);
+  expect((await desk.json('status')).domains[0].libraries).toEqual([{ name: 'book', unused: 3 }]);
+  expect((await statusOf(desk.workspace)).domains[0].libraries).toBeUndefined();
   expect((await desk.run()).outcome).toBe('published');
   const [index] = desk.prompts('strategist');
   expect(evidenceIn(index).map(({ text }) => text)).toEqual(
@@ -22,10 +24,10 @@ test('the Strategist gets an index, the Marketer the chosen chapter in full, and
   expect(index).not.toContain('Deep');
   expect(evidenceIn(desk.prompts('marketer')[0])).toMatchObject([{ text: expect.stringContaining('Deep 2.') }]);
   expect(await left()).toEqual([{ name: 'book', unused: 2 }]);
-  expect((await desk.json('status')).domains[0].libraries).toEqual(await left());
 
   desk.write(Object.fromEntries([chapter(4, 'It opens.')]));
-  expect(await left()).toEqual([{ name: 'book', unused: 3 }]);
+  // Once the journal knows, no chapter is read for the count.
+  expect(await left()).toEqual([{ name: 'book', unused: 2 }]);
   expect((await desk.run({ offline: true })).outcome).toBe('published');
   expect(await left()).toEqual([{ name: 'book', unused: 0 }]);
   expect((await desk.run({ offline: true })).outcome).toBe('skipped');

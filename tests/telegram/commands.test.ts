@@ -67,7 +67,7 @@ test('/status, /note, /revise, /pause and /resume reach the operations of the co
   const { first, id, answerTo, records } = await withDraft();
   first.startBot();
   expect((await answerTo('/status')).text).toMatch(
-    new RegExp(`Waiting for you:\n${id} \\(blog, awaiting-approval\\).*Spent`, 's'),
+    new RegExp(`Waiting for you:\n/show ${id} \\(blog, awaiting-approval\\).*Spent`, 's'),
   );
   await answerTo('/note Blog We moved it\non Friday.');
   expect(records(undefined, 'note.added')).toMatchObject([{ text: 'We moved it\non Friday.' }]);

@@ -52,9 +52,7 @@ test('a 20,000-character error with emoji and unbalanced markup arrives in one m
   await deliverNotices(workspace);
   expect(tg.violations).toEqual([]);
   expect(tg.messages).toMatchObject([{ buttons: [{ text: 'Retry', callback_data: 'retry:r-3n8w5c1d' }] }]);
-  expect(tg.texts()[0]).toMatch(
-    /^blog: draft failed \(unknown\)\n\n😀_\*\[<.*Stopped it.\nNext: harness-ops retry r-3n8w5c1d$/s,
-  );
+  expect(tg.texts()[0]).toMatch(/^blog: draft failed \(unknown\)\n\n😀_\*\[<.*Stopped it.\nNext: \/retry r-3n8w5c1d$/s);
 });
 
 test('a long draft cut off by an outage goes on from the part that it reached, and Slack gets nothing twice', async () => {

@@ -11,7 +11,7 @@ export const statusCommand = command({
       import('../../operator/status.ts'),
       import('../status-text.ts'),
     ]);
-    const status = await statusOf(await session.view());
+    const status = await statusOf(await session.view(), { libraries: true });
     return { json: status, text: describeStatus(status), code: status.healthy ? 0 : 1 };
   },
 });

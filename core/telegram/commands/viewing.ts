@@ -2,29 +2,34 @@ import { critical, describeFinding } from '../../gate/report.ts';
 import { localTime } from '../../io/calendar.ts';
 import { dollars } from '../../io/money.ts';
 import { openPost } from '../../operator/amendments.ts';
+import { isFailing } from '../../operator/daemons.ts';
 import { readableDraft, versionOf } from '../../operator/drafts.ts';
 import { find, kindOfId } from '../../operator/find.ts';
 import { openProposal } from '../../operator/proposal-views.ts';
 import { reportPosts, reportRun } from '../../operator/report.ts';
 import { type DomainStatus, type IncidentStatus, statusOf } from '../../operator/status.ts';
+import { describeDaemon, describeSpend, remarksOn, unreportedFailures } from '../../operator/status-wording.ts';
 import type { Button } from '../../store/records/outbox.ts';
 import { loadDomain } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { describePost, describeRun } from '../follow-up.ts';
 import { withoutMiddle } from '../parts.ts';
+import { inChat } from '../slash.ts';
 import type { Answer, Command } from './command.ts';
 
 export const status: Command = async (workspace) => {
-  const { healthy, pending, incidents, domains, spend } = await statusOf(workspace);
-  const [today, month] = [spend.today, spend.month].map(({ usd, cap_usd }) => `${dollars(usd)} of ${dollars(cap_usd)}`);
+  const status = await statusOf(workspace, { libraries: true });
+  const { healthy, timezone, daemons, pending, incidents, domains } = status;
   const body = sections(
+    ...daemons.filter(isFailing).map((daemon) => describeDaemon(daemon, timezone)),
     listed(
       'Waiting for you:',
-      pending.map(({ id, domain, state, title }) => `${id} (${domain}, ${state}): ${title}`),
+      pending.map(({ id, domain, state, title }) => `/show ${id} (${domain}, ${state}): ${title}`),
     ),
     listed('Incidents:', incidents.map(describeIncident)),
-    domains.map(describeDomain).join('\n'),
-    `Spent ${today} today, and ${month} this month.`,
+    domains.map((domain) => describeDomain(domain, timezone)).join('\n') || 'There is no domain.',
+    ...unreportedFailures(status),
+    describeSpend(status),
   );
   return { title: healthy ? 'Healthy.' : 'Unhealthy.', body };
 };
@@ -81,29 +86,21 @@ const ACTIONS: Record<string, Button['action'][]> = {
   applied: ['revert'],
 };
 
-function describeDomain({
-  name,
-  failure,
-  paused,
-  working,
-  last_run,
-  next_run,
-  timezone = 'UTC',
-}: DomainStatus): string {
+function describeDomain(domain: DomainStatus, zone: string): string {
+  const { name, last_run, next_run, timezone = zone } = domain;
   const when = (time: string) => localTime(Date.parse(time), timezone);
   const facts = [
-    failure && `cannot be read (${failure.class})`,
-    paused && 'paused',
-    working && 'working now',
+    ...remarksOn(domain, zone),
     last_run ? `last run ${when(last_run.at)}, ${last_run.outcome}` : 'no run yet',
-    next_run && !paused && `next ${when(next_run)}`,
+    next_run && `next ${when(next_run)}`,
   ];
   return `${name}: ${facts.filter(Boolean).join('; ')}`;
 }
 
-function describeIncident({ domains, step, message, next, ...failure }: IncidentStatus): string {
+function describeIncident({ domains, step, message, fix, next, ...failure }: IncidentStatus): string {
   const where = [domains.join(', '), step].filter(Boolean).join(': ');
-  return `${where} (${failure.class}): ${withoutMiddle(message, 300, 100)}\nNext: ${next}`;
+  const what = `${where} (${failure.class}): ${withoutMiddle(message, 300, 100)}`;
+  return [what, fix, `Next: ${inChat(next)}`].filter(Boolean).join('\n');
 }
 
 function listed(heading: string, lines: string[]): string | undefined {

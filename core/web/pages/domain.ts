@@ -58,7 +58,7 @@ export async function domainPage(visit: Visit, name: string, period?: string): P
 }
 
 async function standing(visit: Visit, name: string): Promise<Content> {
-  const { domains, incidents } = await statusOf(visit.workspace);
+  const { domains, incidents } = await statusOf(visit.workspace, { libraries: true });
   const status = domains.find((it) => it.name === name);
   if (!status) return undefined;
   const { paused, next_run, libraries = [] } = status;
