@@ -14,6 +14,7 @@ export interface Chore {
 interface Progress {
   startedAt: number;
   running?: Promise<void>;
+  hasWorked?: boolean;
   failures: number;
   failure?: FailureData;
 }
@@ -42,9 +43,11 @@ export class Chores {
     }
   }
 
-  troubles(): Trouble[] {
-    return [...this.#progress].flatMap(([{ name }, { failure, failures }]) => {
-      if (!failure || failures < FAILURES_TO_NOTIFY) return [];
+  /** A trouble that was `reported` before a restart lasts until its chore has worked. */
+  troubles(reported: Trouble[]): Trouble[] {
+    return [...this.#progress].flatMap(([{ name }, { hasWorked, failure, failures }]) => {
+      if (!failure || failures < FAILURES_TO_NOTIFY)
+        return hasWorked ? [] : reported.filter(({ step }) => step === name);
       const did = 'The daemon keeps trying, and its other work goes on.';
       return { cause: causeOf(failure), step: name, failure, did, next: 'harness-ops doctor' };
     });
@@ -58,6 +61,7 @@ export class Chores {
 async function attempt(workspace: Workspace, { name, run }: Chore, progress: Progress): Promise<void> {
   try {
     await run(workspace);
+    progress.hasWorked = true;
     progress.failures = 0;
     progress.failure = undefined;
   } catch (error) {

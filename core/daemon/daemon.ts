@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
 import { type Clock, SECOND } from '../io/clock.ts';
-import { classify, Refusal, UsageError } from '../io/failure.ts';
+import { classify, Failure, Refusal, UsageError } from '../io/failure.ts';
 import type { Log } from '../io/log.ts';
+import { pulseFile } from '../operator/daemons.ts';
 import { openStore } from '../store/open.ts';
 import { type Store, StoreUnreachable } from '../store/store.ts';
 import { runBot } from '../telegram/bot.ts';
@@ -10,7 +12,7 @@ import { setAlarm } from './alarm.ts';
 import type { Chores } from './chores.ts';
 import { LiveDashboard } from './dashboard.ts';
 import { localDispatch } from './dispatch.ts';
-import { tellOfFailedStart, tellOfGoodStart } from './failed-start.ts';
+import { tellOfFailedStart } from './failed-start.ts';
 import { LiveFiles } from './files.ts';
 import { emptyOutbox, housekeeping } from './housekeeping.ts';
 import { Outage } from './outage.ts';
@@ -42,7 +44,8 @@ export async function runDaemon(root: string, surroundings: Surroundings): Promi
     await claim(folder, root);
     await serve(new LiveFiles(workspace));
   } catch (error) {
-    if (!(error instanceof UsageError)) await tellOfFailedStart(root, classify(error), clock, log);
+    const isSecond = error instanceof Refusal || (await hasOtherDaemon(root, clock).catch(() => false));
+    if (!isSecond) await tellOfFailedStart(root, asFailure(error), clock, log);
     throw error;
   } finally {
     for (const store of stores) await store.close().catch(() => {});
@@ -53,6 +56,18 @@ async function claim(folder: Store, root: string): Promise<void> {
   if (await folder.lease('daemon')) return;
   const pid = (await folder.holder('daemon'))?.pid;
   throw new Refusal(`A daemon is already running in ${root}${pid ? `, as process ${pid}` : ''}. Stop that one first.`);
+}
+
+/** A second daemon's failure to start is no news, since the first goes on. */
+async function hasOtherDaemon(root: string, clock: Clock): Promise<boolean> {
+  if (!existsSync(pulseFile(root))) return false;
+  const folder = await openStore({ root, clock });
+  const holder = await folder.holder('daemon').finally(() => folder.close());
+  return holder !== undefined && holder.pid !== process.pid;
+}
+
+function asFailure(error: unknown): Failure {
+  return error instanceof UsageError ? new Failure('config', error.message) : classify(error);
 }
 
 async function serve(files: LiveFiles): Promise<void> {
@@ -78,14 +93,14 @@ async function serve(files: LiveFiles): Promise<void> {
   await dashboard.follow().catch(() => {});
   let next = await turn();
   vitals.ready();
-  const beside = [tellOfGoodStart(current()), runBot(current, wake)];
+  const bot = runBot(current, wake);
   while (!signal.aborted) {
     vitals.beat();
     await alarm.sleepUntil(next);
     if (!signal.aborted) next = await turn();
   }
 
-  await vitals.stopDuring(Promise.all([alarm.stop(), scheduler.close(), chores.idle(), ...beside]));
+  await vitals.stopDuring(Promise.all([alarm.stop(), scheduler.close(), chores.idle(), bot]));
   await dashboard.close();
   await seat.leave().catch((error: unknown) => log({ level: 'warn', msg: classify(error).message }));
   await sendNoticesBriefly(current());

@@ -12,3 +12,8 @@ export async function tellDirectly(
   const { sendDirectly } = await import('../telegram/deliver.ts');
   return sendDirectly(settings, { level, title: redact(title), body: redact(body) }, clock);
 }
+
+/** The notice that one of the daemon's own troubles has ended. */
+export function allOver(title: string): Omit<Notice, 'key'> {
+  return { level: 'recovery', title, body: 'This is over, and there is nothing to do.' };
+}

@@ -15,10 +15,11 @@ import type { Log } from '../io/log.ts';
 import { readText } from '../io/text.ts';
 import { pulseFile } from '../operator/daemons.ts';
 import { causeOf, explainTrouble } from '../recovery/incidents.ts';
+import { announce } from '../recovery/outbox.ts';
 import { PRIVATE_FILE } from '../store/disk.ts';
 import { HarnessSettings } from '../workspace/harness-settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { tellDirectly } from './direct.ts';
+import { allOver, tellDirectly } from './direct.ts';
 
 /** What the operator was last told. A supervisor tries again and again, and the journal may be what is broken. */
 const Told = z.object({ cause: z.string(), at: z.number() });
@@ -40,10 +41,11 @@ export async function tellOfFailedStart(root: string, failure: Failure, clock: C
 
 /** A start is news only after one that failed. */
 export async function tellOfGoodStart(workspace: Workspace): Promise<void> {
-  if (!(await lastTold(workspace.root))) return;
-  for (const file of markers(workspace.root)) await rm(file, { force: true }).catch(() => {});
+  const told = await lastTold(workspace.root);
+  if (!told) return;
   const title = `Recovered: the daemon on ${hostName()} has started`;
-  await tellDirectly(workspace, { level: 'recovery', title, body: 'This is over, and there is nothing to do.' });
+  await announce(workspace, [{ key: `started:${told.cause}:${told.at}`, write: () => allOver(title) }]);
+  for (const file of markers(workspace.root)) await rm(file, { force: true }).catch(() => {});
 }
 
 /** The second place is for when `data/` cannot be written. systemd keeps its own across restarts. */

@@ -1,10 +1,12 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { SettingsError } from '../config/problem.ts';
-import { Failure } from '../io/failure.ts';
+import { localDay } from '../io/calendar.ts';
+import { classify, Failure } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import { causeOf } from '../recovery/incidents.ts';
+import { announce } from '../recovery/outbox.ts';
 import { checkDomain } from '../store/address.ts';
 import type { Trouble } from '../store/records/incidents.ts';
 import { type Domain, loadDomain, strategyFile } from '../workspace/domain.ts';
@@ -62,6 +64,7 @@ export class LiveFiles {
       await strategy.read(now);
       if (!before || !strategy.isCurrent || before.text === strategy.value?.text) continue;
       this.workspace.log({ level: 'info', msg: strategy.value ? 'strategy changed' : 'domain removed', domain: name });
+      if (!strategy.value) await this.#tellOfLoss(before, now);
     }
   }
 
@@ -72,9 +75,20 @@ export class LiveFiles {
     const held = 'Nothing is done for this domain until that is mended. Other domains go on.';
     return [
       ...troubleWith('harness.yaml', this.#settings.failure, 'The daemon goes on with the last good settings.'),
-      ...troubleWith('domains', this.#folders.failure, 'No domain runs until it can be read.'),
+      ...troubleWith('domains/', this.#folders.failure, 'No domain runs until it can be read.'),
       ...[...this.#strategies].flatMap(([name, { failure }]) => troubleWith(strategyFile(name), failure, held, name)),
     ];
+  }
+
+  /** Removing a domain's folder is meant. Losing only its strategy may be a save or a merge that went wrong. */
+  async #tellOfLoss({ name }: Domain, now: number): Promise<void> {
+    const file = strategyFile(name);
+    if (!existsSync(join(this.workspace.root, dirname(file)))) return;
+    const title = `${name}: its strategy is gone`;
+    const body = `Nothing is run or published for ${name} until ${file} is back. Its state is kept.`;
+    // Every host finds the same.
+    const key = `gone:${name}:${localDay(now, this.workspace.timezone)}`;
+    await announce(this.workspace, [{ key, write: () => ({ level: 'failure', domain: name, title, body }) }]);
   }
 
   async #refreshSettings(now: number): Promise<void> {
@@ -112,7 +126,9 @@ export class LiveFiles {
 }
 
 async function foldersIn(path: string): Promise<string[]> {
-  const entries = await readdir(path, { withFileTypes: true });
+  const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
+    throw new Failure('config', `The folder domains/ cannot be read: ${classify(error).message}`);
+  });
   return entries.flatMap((entry) => (entry.isFile() || entry.name.startsWith('.') ? [] : entry.name)).sort();
 }
 

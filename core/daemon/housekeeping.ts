@@ -8,6 +8,7 @@ import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Chore, Chores } from './chores.ts';
 import type { LiveDashboard } from './dashboard.ts';
+import { tellOfGoodStart } from './failed-start.ts';
 import type { LiveFiles } from './files.ts';
 import { closeOrphans, watchNeighbours } from './neighbours.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -31,6 +32,7 @@ export function housekeeping({ files, seat, scheduler, dashboard }: Parts): Chor
     { name: 'report troubles', every: 2 * SECOND, run: (workspace) => report(workspace, files, seat, chores) },
     { name: 'dashboard', every: 2 * SECOND, run: () => dashboard.follow() },
     { name: 'register', every: 10 * SECOND, run: () => seat.take() },
+    { name: 'tell of the start', every: HOUR, run: tellOfGoodStart },
     { name: 'heartbeat', every: 30 * SECOND, run: pingHeartbeat },
     { name: 'remind of incidents', every: MINUTE, run: remindOfIncidents },
     { name: 'weekly digest', every: 5 * MINUTE, run: queueDigest },
@@ -54,7 +56,7 @@ export async function emptyOutbox(workspace: Workspace): Promise<void> {
 async function report(workspace: Workspace, files: LiveFiles, seat: Seat, chores: Chores): Promise<void> {
   const troubles = files.troubles();
   if (troubles) await seat.report('files', troubles);
-  await seat.report('chores', chores.troubles());
+  await seat.report('chores', chores.troubles(await seat.reported('chores')));
   await closeOrphans(workspace, seat.name, () => files.names());
 }
 

@@ -3,7 +3,7 @@ import type { Failure } from '../io/failure.ts';
 import { hostName } from '../io/host.ts';
 import { explainTrouble } from '../recovery/incidents.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { tellDirectly } from './direct.ts';
+import { allOver, tellDirectly } from './direct.ts';
 
 /** A database that is back within this long has only been restarted. */
 const PATIENCE = 10 * SECOND;
@@ -22,7 +22,7 @@ export class Outage {
     outage.tellAt = now + DAY;
     const title = `The daemon on ${hostName()} cannot use its state (${failure.class})`;
     const did = 'Nothing is run or published until it can.';
-    const body = explainTrouble({ failure: failure.toJSON(), did, next: 'harness-ops status' });
+    const body = explainTrouble({ failure: failure.toJSON(), did, next: 'harness-ops doctor' });
     this.#sending = this.#sending.then(async () => {
       if (await tellDirectly(workspace, { level: 'failure', title, body })) outage.isTold = true;
       else outage.tellAt = now + MINUTE;
@@ -34,8 +34,7 @@ export class Outage {
     if (!outage) return;
     this.#current = undefined;
     workspace.log({ level: 'info', msg: 'the state can be used again', step: 'store' });
-    const title = `Recovered: the daemon on ${hostName()} is working again`;
-    const notice = { level: 'recovery', title, body: 'This is over, and there is nothing to do.' } as const;
+    const notice = allOver(`Recovered: the daemon on ${hostName()} is working again`);
     this.#sending = this.#sending.then(() => outage.isTold && tellDirectly(workspace, notice));
   }
 }

@@ -3,13 +3,14 @@ import { pid } from 'node:process';
 import { HOUR, MINUTE } from '../io/clock.ts';
 import { derivedId } from '../io/hash.ts';
 import { hostName } from '../io/host.ts';
-import { reportTroubles } from '../recovery/incidents.ts';
+import { reportedBy, reportTroubles } from '../recovery/incidents.ts';
 import { queued } from '../recovery/outbox.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { type Daemon, ONLY_SEAT } from '../store/records/daemons.ts';
 import type { Trouble } from '../store/records/incidents.ts';
 import type { WorkspaceEntry, WorkspaceState } from '../store/records/workspace.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { allOver } from './direct.ts';
 import type { LiveFiles } from './files.ts';
 
 /** This many deaths within an hour are an incident, which lasts until a daemon has stayed up for a while. */
@@ -52,6 +53,11 @@ export class Seat {
     return reportTroubles(this.#files.workspace, `${this.name}/${subject}`, troubles);
   }
 
+  /** What was last reported on a subject, perhaps by the daemon that had this seat before. */
+  async reported(subject: string): Promise<Trouble[]> {
+    return reportedBy(await workspaceJournal(this.#files.workspace).read(), `${this.name}/${subject}`);
+  }
+
   async leave(): Promise<void> {
     const { workspace } = this.#files;
     await workspaceJournal(workspace).transact(({ daemons }) =>
@@ -65,9 +71,8 @@ export class Seat {
     if (known?.process === process && known.lostAt === undefined) return [];
     const started = { type: 'daemon.started', seat: this.name, host: hostName(), pid, process } as const;
     if (known?.lostAt === undefined) return [started];
-    const title = `Recovered: the daemon on ${known.host} is back`;
-    const body = 'This is over, and there is nothing to do.';
-    return [started, ...queued(state, { key: `back:${this.name}:${known.lostAt}`, level: 'recovery', title, body })];
+    const notice = allOver(`Recovered: the daemon on ${known.host} is back`);
+    return [started, ...queued(state, { key: `back:${this.name}:${known.lostAt}`, ...notice })];
   }
 }
 

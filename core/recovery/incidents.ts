@@ -56,14 +56,18 @@ export function explainTrouble({ failure, did, next }: Pick<Trouble, 'failure' |
   return [failure.message, '', did, ...(failure.fix ? [failure.fix] : []), `Next: ${next}`].join('\n');
 }
 
-function hasChanged({ incidents }: WorkspaceState, reporter: string, troubles: Trouble[]): boolean {
-  const reported = incidents.flatMap(({ reports }) => reports.filter((report) => report.reporter === reporter));
+/** All that `reporter` last said it had wrong. */
+export function reportedBy({ incidents }: WorkspaceState, reporter: string): Trouble[] {
+  return incidents.flatMap(({ reports }) => reports.flatMap((it) => (it.reporter === reporter ? it.trouble : [])));
+}
+
+function hasChanged(state: WorkspaceState, reporter: string, troubles: Trouble[]): boolean {
   const gist = (list: Trouble[]) =>
     list
       .map((it) => redact(`${it.cause} ${it.did} ${it.next}`))
       .sort()
       .join();
-  return gist(reported.map(({ trouble }) => trouble)) !== gist(troubles);
+  return gist(reportedBy(state, reporter)) !== gist(troubles);
 }
 
 function changeNotices(state: WorkspaceState, reporter: string, troubles: Trouble[]): WorkspaceEntry[] {

@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
-import { reportTroubles } from '../recovery/incidents.ts';
+import { reportedBy, reportTroubles } from '../recovery/incidents.ts';
+import { workspaceJournal } from '../recovery/runtime.ts';
 import { LeaseLost } from '../store/store.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { backOff, needsOperator, troubleWith } from './outage.ts';
@@ -19,10 +20,15 @@ const TELL_AFTER = 2 * MINUTE;
 /** Takes the operator's commands until the workspace's signal aborts. It never throws. */
 export async function runBot(current: () => Workspace, wake: (domain: string) => void): Promise<void> {
   const { clock, signal, log } = current();
+  let firstContact: number | undefined;
   let outage: { failures: number; since: number; calmAt: number } | undefined;
 
   async function onContact(): Promise<void> {
+    firstContact ??= clock.now();
     if (outage && clock.now() < outage.calmAt) return;
+    // A rival that the daemon before this one told of needs as long to show that it has gone.
+    const reported = reportedBy(await workspaceJournal(current()).read(), REPORTER);
+    if (clock.now() - firstContact < TELL_AFTER && reported.some(({ failure }) => failure.class === 'config')) return;
     if (outage) log({ level: 'info', msg: 'Commands are read from Telegram again.' });
     outage = undefined;
     await reportTroubles(current(), REPORTER, []);

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { Chores } from '../../core/daemon/chores.ts';
 import { HOUR, MINUTE } from '../../core/io/clock.ts';
 import { statusOf } from '../../core/operator/status.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
@@ -30,7 +31,7 @@ test('a stop lets a publish in flight finish and exits 0, with nothing said on T
   const blog = await workspace({ settings, harness: { telegram: chat.settings } });
   const daemon = await startDaemon(blog);
   await eventually(() => expect(hook.requests).toHaveLength(1));
-  expect(chat.isPolled()).toBe(true);
+  await eventually(() => expect(chat.isPolled()).toBe(true));
   const stopped = daemon.stop('SIGINT');
   await eventually(() => expect(daemon.output.stdout).toContain('stopping'));
   daemon.child.kill('SIGTERM');
@@ -90,15 +91,36 @@ test('a daemon that cannot start says so once, however often it is tried, and sa
   for (const _ of [1, 2]) expect(await blog.cli('daemon')).toMatchObject({ code: 2 });
   expect(chat.texts()).toEqual([expect.stringMatching(/cannot start[\s\S]*harness\.yaml:\d/)]);
   blog.write({ 'harness.yaml': good });
-  await eventually(() => expect(Date.now() / 1000).toBeGreaterThan(Math.ceil(startedAt(blog) / 1000) + 1));
   await startDaemon(blog);
   await eventually(() => expect(chat.texts()[1]).toContain('Recovered'));
+
+  // Whatever stops a second one, the first goes on.
+  blog.write({ 'harness.yaml': `${good}budget: [\n` });
+  expect(await blog.cli('daemon')).toMatchObject({ code: 2, stdout: '' });
 });
 
-/** Telegram takes one message a second. */
-function startedAt({ read }: ReturnType<typeof commandLine>): number {
-  return JSON.parse(read('data/.daemon/failed-start')).at;
-}
+test('a daemon whose domains have gone says that it cannot start', async () => {
+  const chat = await telegram();
+  const root = temporaryFolder({ 'harness.yaml': harness({ telegram: chat.settings }) });
+  expect(await commandLine(root, { TMPDIR: temporaryFolder() }).cli('daemon')).toMatchObject({ code: 2 });
+  expect(chat.texts()).toEqual([expect.stringMatching(/cannot start \(config\)[\s\S]*no domains\/ folder/)]);
+});
+
+test('a chore that fails on both sides of a restart is one notice, and one more when it works', async () => {
+  const { workspace, seat, clock, notices } = await startScheduler(quietWorkspace().root, '2026-03-02T05:00Z');
+  async function daemonsLife(run: () => Promise<void>) {
+    const chores = new Chores([{ name: 'dashboard', every: MINUTE, run }]);
+    for (let turn = 0; turn < 4; turn++) {
+      await seat.report('chores', chores.troubles(await seat.reported('chores')));
+      clock.pass(MINUTE);
+      chores.startDue(workspace);
+      await chores.idle();
+    }
+    return (await notices()).map(({ level }) => level);
+  }
+  for (const _ of [1, 2]) expect(await daemonsLife(() => Promise.reject(new Error('In use.')))).toEqual(['failure']);
+  expect(await daemonsLife(async () => {})).toEqual(['failure', 'recovery']);
+});
 
 test('one death is no notice; a crash loop is one, and one more when the daemon stays up', async () => {
   const blog = quietWorkspace();

@@ -106,3 +106,12 @@ test("a new domain is taken up, and a removed one's incident closes", async () =
   expect(daemon.files.names()).toEqual(['news']);
   expect(await statusOf(daemon.workspace)).toMatchObject({ healthy: true, incidents: [] });
 });
+
+test('a strategy that goes missing from its folder is one notice, and a folder that is removed is none', async () => {
+  const blog = quietWorkspace({}, { 'domains/other/strategy.md': quiet() });
+  const daemon = await startScheduler(blog.root, START);
+  renameSync(join(blog.root, FILE), join(blog.root, `${FILE}~`));
+  rmSync(join(blog.root, 'domains/other'), { recursive: true });
+  await daemon.seconds(12);
+  expect(await daemon.notices()).toMatchObject([{ title: 'blog: its strategy is gone' }]);
+});

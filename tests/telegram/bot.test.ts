@@ -130,11 +130,13 @@ test('a lasting 401 is asked about seldom, and is an incident until it ends', as
   const clock = fastClock();
   const { tg, first, workspace } = await rig(clock);
   tg.fault = () => ({ error_code: 401, description: 'Unauthorized' });
+  const began = clock.now();
   first.startBot();
   await eventually(() => expect(tg.calls.length).toBeGreaterThan(2));
   clock.pass(2 * MINUTE);
   await eventually(async () => expect((await statusOf(workspace)).incidents).toMatchObject([{ class: 'auth' }]));
-  expect(tg.calls.length).toBeLessThan(10);
+  // Seven tries bring the wait up to a minute.
+  expect(tg.calls.length).toBeLessThanOrEqual(7 + (clock.now() - began) / MINUTE);
   tg.fault = () => undefined;
   await eventually(async () => expect((await statusOf(workspace)).incidents).toEqual([]));
 });
@@ -152,9 +154,9 @@ test('an update is not lost when Telegram counts from a lower number after a qui
   expect((await answerTo('/resume')).text).toBe('Resumed blog.');
 });
 
-test('a rival poller, against which every other poll succeeds, is one warning and then an incident', async () => {
+test('a rival poller, against which every other poll succeeds, is one warning and then an incident, which a restart does not end', async () => {
   const clock = fastClock();
-  const { tg, first, workspace, logged } = await rig(clock);
+  const { tg, first, open, workspace, logged, records } = await rig(clock);
   tg.fault = (_, { timeout }) => (timeout > 0 ? CONFLICT : undefined);
   first.startBot();
   await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(5));
@@ -163,4 +165,10 @@ test('a rival poller, against which every other poll succeeds, is one warning an
     expect((await statusOf(workspace)).incidents).toMatchObject([{ fix: expect.stringContaining('Another program') }]);
   });
   expect(logged.filter(({ level }) => level !== 'debug')).toMatchObject([{ level: 'warn' }]);
+
+  await first.close();
+  const polls = tg.count('getUpdates');
+  (await open()).startBot();
+  await eventually(() => expect(tg.count('getUpdates')).toBeGreaterThan(polls + 2));
+  expect(records('journal.jsonl', 'troubles.reported')).toHaveLength(1);
 });
