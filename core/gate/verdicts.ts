@@ -1,8 +1,10 @@
+import { CITATIONS } from '../channels/render/line.ts';
 import type { CheckEvidence } from './check.ts';
 import type { Claim, Finding } from './finding.ts';
 import type { Sentence } from './sentences.ts';
 import { excerpt, foldWidth, wording } from './text/fold.ts';
 import { primaryOf } from './text/language.ts';
+import { withoutMarkup } from './text/markup.ts';
 import { blankQuotations } from './text/quoted.ts';
 import { FIRST_PERSON_EVENTS, LOOKING_BACK } from './vocabulary/first-person.ts';
 
@@ -75,7 +77,8 @@ function supportOf({ evidence: label, quote }: Verdict, evidence: readonly Item[
 }
 
 function holds({ title, text, url, date }: Item, quote: string): boolean {
-  return wording([title, text, url, date].join('\n')).includes(wording(quote));
+  const has = (body: string) => wording([title, body, url, date].join('\n')).includes(wording(quote));
+  return has(text) || has(withoutMarkup(text));
 }
 
 function objection({ verdict, evidence, quote, reason }: Verdict): string {
@@ -92,7 +95,8 @@ function objection({ verdict, evidence, quote, reason }: Verdict): string {
 /** Someone else's "I", in quotation marks, is not the writer's. */
 function tellsOwnEvent(sentence: string, language: string): boolean {
   const words = blankQuotations(foldWidth(sentence))
-    .replace(/\[E\d[E\d, ]{0,400}\]|[*_]/g, '')
+    .replace(CITATIONS, '')
+    .replace(/[*_]/g, '')
     .replace(/\s+/g, ' ')
     .trim()
     .toLowerCase()

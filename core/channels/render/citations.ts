@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import type { Outgoing } from '../channel.ts';
-import { CITATIONS } from './line.ts';
+import { CITATIONS, labelsIn } from './line.ts';
 import { destination } from './links.ts';
 import { type Edit, followsAddress, rewrite, type Source, walk } from './source.ts';
 
@@ -40,13 +40,6 @@ function replacement(text: string, start: number, run: string, links: string): E
     return { start, end: /[ \n]/.test(text.charAt(end)) ? end + 1 : end, text: '' };
   }
   return { start, end, text: /\w/.test(text.charAt(end)) ? space : '' };
-}
-
-function labelsIn(run: string): string[] {
-  return Array.from(run.normalize('NFKC').matchAll(/(\d+)(?: *[-–—~〜] *E?(\d+))?/g)).flatMap(([, first, last]) => {
-    const length = Math.max(1, Number(last ?? first) - Number(first) + 1);
-    return Array.from({ length }, (_, offset) => `E${Number(first) + offset}`);
-  });
 }
 
 /** A label that the draft made into a link or gave a definition is a citation all the same. */

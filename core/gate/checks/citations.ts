@@ -7,6 +7,6 @@ export function* checkCitations({ page, evidence }: Subject): Iterable<Outcome> 
   for (const citation of page.citations) {
     const unknown = citation.labels.filter((label) => !labels.has(label));
     if (unknown.length > 0)
-      yield forbidden(citation, `There is no evidence ${unknown.join(' or ')}. ${choice} the citation.`);
+      yield forbidden(citation, `There is no evidence ${unknown.slice(0, 5).join(' or ')}. ${choice} the citation.`);
   }
 }

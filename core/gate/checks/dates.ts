@@ -6,8 +6,9 @@ import type { DateMention, Day } from '../values/dates.ts';
 import type { Reading } from '../values/reading.ts';
 import { couldBeYear } from '../values/years.ts';
 import { absence } from './absence.ts';
+import { misdated } from './occasions.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
-import { outOfScope, type Subject } from './subject.ts';
+import { outOfScope, type Paragraph, type Subject } from './subject.ts';
 
 const DECADE = /'?s\b|代/y;
 const QUARTERS = [1, 2, 3, 4].map((quarter) => keyOf({ quarter }));
@@ -36,7 +37,7 @@ export function* checkDates(subject: Subject): Iterable<Outcome> {
   for (const paragraph of subject.paragraphs) {
     for (const date of spansIn(dates, paragraph)) {
       const passage = locate(date, paragraph.scope);
-      if (passage) yield backed(date, passage);
+      if (passage) yield onAnotherDay(subject, paragraph, date) ?? backed(date, passage);
       else if (date.until || !date.readings.some((day) => todays.includes(keyOf(day)))) {
         const { year, quarter, month, day } = date.readings[0] ?? {};
         const likes = [{ month, day }, { year, month }, { month }, { year }].map(keyOf);
@@ -49,6 +50,19 @@ export function* checkDates(subject: Subject): Iterable<Outcome> {
       }
     }
   }
+}
+
+/** A sentence with several days may well give each its due, so only a lone one is judged. */
+function onAnotherDay(subject: Subject, paragraph: Paragraph, date: DateMention): Outcome | undefined {
+  const { draft } = subject;
+  const isDay = ({ readings, until }: DateMention) => readings[0]?.day !== undefined && !until;
+  if (!isDay(date) || spansIn(draft.values.dates, draft.contextOf(date).sentence).length > 1) return undefined;
+  const isSame = ({ readings }: DateMention) =>
+    readings.some((known) => date.readings.some(({ month, day }) => month === known.month && day === known.day));
+  return misdated(subject, paragraph, date, ({ values: { dates } }) => ({
+    same: dates.filter(isSame),
+    others: dates.filter((other) => isDay(other) && !isSame(other)),
+  }));
 }
 
 function speaksOfQuarter(item: Item): boolean {

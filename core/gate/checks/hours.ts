@@ -46,7 +46,7 @@ export function* checkHours(subject: Subject): Iterable<Outcome> {
 }
 
 function* entriesOf(item: Item): Iterable<[string, Span]> {
-  for (const slot of slotsIn(item, { start: 0, end: item.text.length })) {
+  for (const slot of item.timetable) {
     for (const day of slot.days) {
       yield [`${day}`, slot];
       for (const minute of slot.times.flatMap(({ minutes }) => minutes)) yield [`${day} ${minute}`, slot];

@@ -4,7 +4,7 @@ import { NATIONALITIES, ORDINARY_ENDING } from '../vocabulary/names.ts';
 import { type Name, namesIn, type Word } from './names/candidates.ts';
 import { findLookalike, findOtherEnding, findVariant, findWord } from './names/search.ts';
 import { backed, doubtful, type Outcome, says, ungrounded } from './outcome.ts';
-import { type Subject, sharesLanguage, shown } from './subject.ts';
+import { isTranslated, type Subject, shown } from './subject.ts';
 
 /**
  * Every name must be somewhere in the evidence, cited or not. A translation changes names, so where a paragraph rests
@@ -16,7 +16,7 @@ export function* checkNames(subject: Subject): Iterable<Outcome> {
   const judged = new Map<string, Outcome>();
 
   for (const paragraph of subject.paragraphs) {
-    if (!paragraph.scope.every((item) => sharesLanguage(subject, item))) continue;
+    if (isTranslated(subject, paragraph)) continue;
     const isHeadline = paragraph.kind === 'title' || paragraph.kind === 'heading' || paragraph.kind === 'row';
     const evidence = [...new Set([...paragraph.cited, ...subject.evidence])];
     for (const name of paragraph.sentences.flatMap((sentence) => namesIn(subject, sentence, isHeadline))) {
@@ -63,7 +63,7 @@ function recombined({ telling }: Name, evidence: Item[]): Passage | undefined {
 function exemptions({ draft, options }: Subject): (word: Word) => boolean {
   const known = foldCase(foldWidth(options.knownNames?.join('\n') ?? ''));
   const words = new Set([
-    ...(known.match(/[a-z\d]+(?:-\d[a-z\d]*)?/g) ?? []),
+    ...(known.match(/[a-z\d]+(?:-\d[a-z\d]*){0,3}/g) ?? []),
     ...(draft.text.match(/(?<![\w\u00c0-\u024f.@/-])[a-z]+(?![\w\u00c0-\u024f]|\.\w)/g) ?? []),
   ]);
   for (const { 1: acronym = '', index } of draft.text.matchAll(/\(([A-Z]{2,6})s?\)/g)) {

@@ -7,6 +7,7 @@ import { closestRival, contradicts, misattachment } from './numbers/attachment.t
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
 import { periodIn } from './numbers/periods.ts';
+import { proportionIn } from './numbers/proportions.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
 import { passageOf, type Said, supportFor } from './numbers/support.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
@@ -34,7 +35,7 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   const wrongThing = best && standing !== 'manner-of-speaking' ? misattachment(said, matches) : undefined;
   if (best && !wrongThing) return backed(figure, passageOf(best));
 
-  const whole = partOfValue(said) ?? periodIn(said);
+  const whole = partOfValue(said) ?? periodIn(said) ?? proportionIn(said);
   if (whole) return backed(figure, whole);
   const rival = closestRival(said, mentionsAbout(said.context, paragraph.scope));
   const isCountedOtherwise = rival !== undefined && contradicts(said, rival);

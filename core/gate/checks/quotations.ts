@@ -4,7 +4,7 @@ import { stemOf, WORD } from '../text/words.ts';
 import { absence } from './absence.ts';
 import { doubtful, type Outcome, ungrounded } from './outcome.ts';
 import { type Quotation, quotationsIn } from './quotations/candidates.ts';
-import { outOfScope, type Subject, sharesLanguage } from './subject.ts';
+import { isTranslated, outOfScope, type Subject } from './subject.ts';
 
 /** What an editor leaves out or puts in, and the end of a sentence, after which the source may have a "she said". */
 const ELISION = /\[[^[\]]{0,40}\]|\(?(?:\.{3}|…+|中略)\)?|[.!?] (?=[A-Z])/;
@@ -31,7 +31,7 @@ function* judge(subject: Subject, quotation: Quotation): Iterable<Outcome> {
   const holds = (item: Item) => hasInOrder(item.wording, parts);
   const item = paragraph.scope.find((each) => each.lower.includes(lower)) ?? paragraph.scope.find(holds);
   if (item) return yield { span: quotation, verdict: 'backed', evidence: item.id, quote: words };
-  if (!paragraph.scope.every((each) => sharesLanguage(subject, each))) return;
+  if (isTranslated(subject, paragraph)) return;
 
   const leads = {
     elsewhere: nearestPassage(lower, outOfScope(subject, paragraph).filter(holds)),

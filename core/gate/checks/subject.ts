@@ -24,6 +24,8 @@ export interface Subject {
   draft: Reading;
   paragraphs: Paragraph[];
   evidence: Item[];
+  /** The items that any paragraph cites. */
+  cited: Item[];
   options: CheckOptions;
   today?: Day;
 }
@@ -40,7 +42,8 @@ export function readSubject(source: string, given: readonly CheckEvidence[], opt
   ];
   const general = evidence.filter(({ metric }) => !metric);
   // A title or summary cannot cite, so it may draw on the metrics that the body cites.
-  const forHead = [...general, ...citedIn({ start: 0, end: prose.length }).filter(({ metric }) => metric)];
+  const allCited = citedIn({ start: 0, end: prose.length });
+  const forHead = [...general, ...allCited.filter(({ metric }) => metric)];
   const paragraphs = page.blocks
     .filter(({ kind }) => kind !== 'code')
     .map((block) => {
@@ -55,7 +58,7 @@ export function readSubject(source: string, given: readonly CheckEvidence[], opt
     });
   const [year, month, day] = options.today?.slice(0, 10).split('-').map(Number) ?? [];
   const today = year ? { year, month, day } : undefined;
-  return { page, draft: new Reading(prose, notation), paragraphs, evidence, options, today };
+  return { page, draft: new Reading(prose, notation), paragraphs, evidence, cited: allCited, options, today };
 }
 
 /** The words of a span, in quotation marks, for a message. */
@@ -74,6 +77,12 @@ export function outOfScope({ evidence }: Subject, { scope }: Paragraph): Item[] 
 export function sharesLanguage({ draft }: Subject, { notation, metric }: Item): boolean {
   const language = notation.language ?? (metric ? 'en' : undefined);
   return language === undefined || draft.notation.language === undefined || language === draft.notation.language;
+}
+
+/** Whether a paragraph may rest on evidence in another language. One that cites nothing rests on what the draft cites. */
+export function isTranslated(subject: Subject, { cited, scope }: Paragraph): boolean {
+  const sources = [cited, subject.cited.filter(({ metric }) => !metric)].find((items) => items.length > 0) ?? scope;
+  return sources.some((item) => !sharesLanguage(subject, item));
 }
 
 function ownTitles({ links, visible }: Page, { ownPosts = [] }: CheckOptions): Span[] {

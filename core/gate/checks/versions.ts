@@ -1,8 +1,9 @@
 import type { Item } from '../evidence/item.ts';
 import { Lookup } from '../evidence/lookup.ts';
 import { inOrder, type Span, spansIn } from '../text/span.ts';
+import type { Figure } from '../values/figures.ts';
 import type { Reading } from '../values/reading.ts';
-import { isVersion, type Version } from '../values/versions.ts';
+import { followsName, isVersion, type Version } from '../values/versions.ts';
 import { absence } from './absence.ts';
 import { backed, type Outcome, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject } from './subject.ts';
@@ -39,9 +40,7 @@ export function* checkVersions(subject: Subject): Iterable<Outcome> {
 
 function* entriesOf(item: Item): Iterable<[string, Span]> {
   // "3.12" reads as a figure until a draft calls it a version.
-  const plain = item.values.figures
-    .map((span) => asVersion(item, span))
-    .filter(({ number }) => /^[\d.]+$/.test(number));
+  const plain = item.values.figures.filter((figure) => mayBeVersion(item, figure)).map((span) => asVersion(item, span));
   for (const version of [...item.values.versions, ...plain]) {
     yield [keyOf(version), version];
     yield [`just ${keyOf(version)}`, version];
@@ -54,6 +53,14 @@ function* entriesOf(item: Item): Iterable<[string, Span]> {
       if (line !== version.number) yield [line, version];
     }
   }
+}
+
+/** Neither "4,650" nor "4 servers" bears out v4. */
+function mayBeVersion(item: Item, figure: Figure): boolean {
+  const written = item.lower.slice(figure.start, figure.end);
+  if (/^\d+[.,]\d\d?$/.test(written)) return true;
+  const isBare = !/^ [a-z]/.test(item.lower.slice(figure.end, figure.end + 2));
+  return /^\d+$/.test(written) && (isBare || figure.form === 'identifier' || followsName(item, figure));
 }
 
 function asVersion({ lower }: Reading, { start, end }: Span): Version {

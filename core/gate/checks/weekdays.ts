@@ -6,6 +6,7 @@ import type { Reading } from '../values/reading.ts';
 import type { WeekdayMention } from '../values/weekdays.ts';
 import { DAY_NAMES, NOT_ON } from '../vocabulary/calendar.ts';
 import { absence } from './absence.ts';
+import { misdated } from './occasions.ts';
 import { backed, doubtful, type Outcome, says, ungrounded } from './outcome.ts';
 import { outOfScope, type Paragraph, type Subject, shown } from './subject.ts';
 
@@ -30,7 +31,8 @@ type Week = Lookup<number | string>;
 function* checkAlone(subject: Subject, paragraph: Paragraph, week: Week, mention: WeekdayMention): Iterable<Outcome> {
   const missing = mention.days.filter((day) => day !== weekdayOf(subject.today) && !week.find([day], paragraph.scope));
   const passage = week.find(mention.days, paragraph.scope);
-  if (missing.length === 0) return yield* passage ? [backed(mention, passage)] : [];
+  if (missing.length === 0)
+    return yield* passage ? [onAnotherDay(subject, paragraph, mention) ?? backed(mention, passage)] : [];
 
   // A timetable leaves out the days on which nothing happens, so "closed on Mondays" rests on an absence.
   const { start, end } = spanAt(paragraph.sentences, mention.start) ?? mention;
@@ -43,6 +45,18 @@ function* checkAlone(subject: Subject, paragraph: Paragraph, week: Week, mention
   const which =
     mention.form === 'range' ? ` It does not have ${missing.map((day) => DAY_NAMES[day]).join(' or ')}.` : '';
   yield ungrounded(mention, absence(subject, paragraph, mention, leads) + which);
+}
+
+/** A timetable has a check of its own, and a sentence with several days may well give each its due. */
+function onAnotherDay(subject: Subject, paragraph: Paragraph, mention: WeekdayMention): Outcome | undefined {
+  const { draft } = subject;
+  if (mention.form !== 'name' || spansIn(draft.weekdays, draft.contextOf(mention).sentence).length > 1)
+    return undefined;
+  const isSame = ({ days }: WeekdayMention) => days.some((day) => mention.days.includes(day));
+  return misdated(subject, paragraph, mention, ({ weekdays, timetable }) => ({
+    same: weekdays.filter(isSame),
+    others: timetable.length > 2 ? [] : weekdays.filter((other) => other.form === 'name' && !isSame(other)),
+  }));
 }
 
 /** The date is checked on its own. The day beside it blocks only where the evidence puts another there. */
@@ -71,7 +85,9 @@ function* entriesOf(item: Item): Iterable<[number | string, Span]> {
   for (const mention of item.weekdays) {
     const date = dateBeside(item, mention);
     if (date) yield [datedKey(mention.days[0], date.readings[0]), mention];
-    for (const day of mention.days) yield [day, mention];
+    // A "daily" habit dates nothing. With hours beside it, it is a timetable.
+    if (mention.days.length < 7 || mention.form === 'range' || spanAt(item.timetable, mention.start))
+      for (const day of mention.days) yield [day, mention];
   }
   for (const date of item.values.dates) {
     const day = weekdayOf(date.readings[0]);

@@ -1,6 +1,7 @@
 import type { CheckEvidence } from '../check.ts';
 import { excerpt, foldWidth, INVISIBLE, withoutEscapes, wording } from '../text/fold.ts';
 import { detectLanguage } from '../text/language.ts';
+import { withoutMarkup } from '../text/markup.ts';
 import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
 import { stemOf, WORD } from '../text/words.ts';
@@ -20,6 +21,9 @@ interface Sizes {
   sorted: number[];
 }
 
+const NONE = [] as const;
+const SIZES_BESIDE = 6;
+const OF_EACH_SIZE = 4;
 const LEAD_IN = 100;
 const LONGEST_SECRET = 250;
 
@@ -35,8 +39,12 @@ export class Item extends Reading {
   #wording?: string;
 
   constructor({ id, title, text, url, date, metric = false }: CheckEvidence) {
-    const original = [title, text, url, date].filter(Boolean).join('\n\n').replace(INVISIBLE, '').normalize();
-    const language = detectLanguage(`${title ?? ''}\n${text.slice(0, 4000)}`)?.language;
+    const original = [title, withoutMarkup(text), url, date]
+      .filter(Boolean)
+      .join('\n\n')
+      .replace(INVISIBLE, '')
+      .normalize();
+    const language = detectLanguage(`${title ?? ''}\n${text.slice(0, 1200)}`)?.language;
     // Code writes metrics, and always with a decimal point.
     super(withoutSyntax(foldWidth(original), text), metric ? { decimalMark: '.' } : guessedNotation(language));
     this.id = id;
@@ -52,16 +60,18 @@ export class Item extends Reading {
 
   /** The figures of exactly this size, as written or in base units. */
   figuresOf(size: number): readonly Figure[] {
-    return this.#sizes.figures.get(size) ?? [];
+    return this.#sizes.figures.get(size) ?? NONE;
   }
 
-  /** The few sizes on either side of this one, within a factor of two. */
-  sizesBeside(size: number, count: number): number[] {
+  /** A few figures of the sizes on either side of this one, within a factor of two. */
+  figuresBeside(size: number): Figure[] {
     const { sorted } = this.#sizes;
     const at = countBefore(sorted, (other) => other < size);
-    return sorted
-      .slice(Math.max(0, at - count), at + count + 1)
-      .filter((other) => other !== size && other > size / 2 && other < size * 2);
+    const figures: Figure[] = [];
+    for (const other of sorted.slice(Math.max(0, at - SIZES_BESIDE), at + SIZES_BESIDE + 1))
+      if (other !== size && other > size / 2 && other < size * 2)
+        figures.push(...this.figuresOf(other).slice(0, OF_EACH_SIZE));
+    return figures;
   }
 
   get #sizes(): Sizes {
@@ -72,7 +82,7 @@ export class Item extends Reading {
   /** Where the words with this stem begin. */
   placesOf(stem: string): readonly number[] {
     this.#byStem ??= indexStems(this.lower, this.text);
-    return this.#byStem.get(stem) ?? [];
+    return this.#byStem.get(stem) ?? NONE;
   }
 
   /** The sentence around `span`, in its author's spelling and without any secret. */
@@ -111,16 +121,11 @@ function indexSizes(all: readonly Figure[]): Sizes {
 /** `OutdoorSeating` is indexed whole and by its parts. */
 function indexStems(lower: string, text: string): Map<string, number[]> {
   const byStem = new Map<string, number[]>();
-  const byWord = new Map<string, number[]>();
   const add = (word: string, at: number) => {
-    let places = byWord.get(word);
-    if (!places) {
-      const stem = stemOf(word);
-      places = byStem.get(stem) ?? [];
-      byStem.set(stem, places);
-      byWord.set(word, places);
-    }
-    places.push(at);
+    const stem = stemOf(word);
+    const places = byStem.get(stem);
+    if (places) places.push(at);
+    else byStem.set(stem, [at]);
   };
   const words = new RegExp(WORD);
   for (let match = words.exec(lower); match; match = words.exec(lower)) add(match[0], match.index);

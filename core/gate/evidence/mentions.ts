@@ -11,9 +11,7 @@ export interface Mention {
 }
 
 // These caps keep the cost of a claim the same however long the evidence is.
-const SIZES_BESIDE = 6;
 const SAME_SIZE = 100;
-const NEXT_SIZE = 4;
 const PLACES = 24;
 const REACH = 100;
 
@@ -25,8 +23,9 @@ export function* mentionsNear(figure: Figure, scope: readonly Item[]): Iterable<
   const seen = new Set<Figure>();
   for (const isExact of [true, false]) {
     for (const item of scope) {
-      for (const size of isExact ? sizes : sizes.flatMap((each) => item.sizesBeside(each, SIZES_BESIDE))) {
-        for (const other of item.figuresOf(size).slice(0, isExact ? SAME_SIZE : NEXT_SIZE)) {
+      for (const size of sizes) {
+        const others = isExact ? item.figuresOf(size) : item.figuresBeside(size);
+        for (const other of others.length > SAME_SIZE ? others.slice(0, SAME_SIZE) : others) {
           if (!seen.has(other)) yield { item, figure: other };
           seen.add(other);
         }
@@ -39,21 +38,24 @@ export function* mentionsNear(figure: Figure, scope: readonly Item[]): Iterable<
 export function mentionsAbout(context: Context, scope: readonly Item[]): Mention[] {
   const words = Array.from(context.topic)
     .filter(([, weight]) => weight > 0.3)
-    .map(([stem]) => {
-      const hits = scope.map((item) => ({ item, places: item.placesOf(stem) }));
-      return { hits, count: hits.reduce((sum, { places }) => sum + places.length, 0) };
-    })
+    .map(([stem]) => ({ stem, count: timesSaid(stem, scope) }))
     .sort((a, b) => a.count - b.count);
   const mentions = new Map<Figure, Mention>();
   let left = PLACES;
-  for (const { item, places } of words.flatMap(({ hits }) => hits)) {
-    const { figures } = item.values;
-    for (const place of places) {
-      if (left-- <= 0) return [...mentions.values()];
-      const next = countBefore(figures, ({ start }) => start < place);
-      for (const figure of figures.slice(Math.max(0, next - 1), next + 2))
-        if (Math.abs(figure.start - place) < REACH) mentions.set(figure, { item, figure });
+  for (const { stem } of words) {
+    for (const item of scope) {
+      for (const place of item.placesOf(stem)) {
+        if (left-- <= 0) return [...mentions.values()];
+        const { figures } = item.values;
+        const next = countBefore(figures, ({ start }) => start < place);
+        for (const figure of figures.slice(Math.max(0, next - 1), next + 2))
+          if (Math.abs(figure.start - place) < REACH) mentions.set(figure, { item, figure });
+      }
     }
   }
   return [...mentions.values()];
+}
+
+export function timesSaid(stem: string, scope: readonly Item[]): number {
+  return scope.reduce((sum, item) => sum + item.placesOf(stem).length, 0);
 }

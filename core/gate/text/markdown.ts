@@ -88,6 +88,7 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
     if (node.type === 'text' || node.type === 'code') transcript.write(node.value, originOf(node));
     else if (node.type === 'inlineCode') structure.literals.push(transcript.write(node.value, originOf(node)));
     else if (node.type === 'html') writeHtml(node.value, originOf(node));
+    else if (node.type === 'footnoteReference') transcript.write(`[^${node.label}]`, originOf(node));
     else if (node.type === 'break') transcript.separate('\n');
     else if (node.type === 'link' || node.type === 'image') writeLink(node, node);
     else if (node.type === 'linkReference' || node.type === 'imageReference')
@@ -103,7 +104,7 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
     const image = 'alt' in node;
     // A bare address is found in the transcript, like one in a title. A citation stays one when it is linked.
     const isBare = !image && !/^[[<]/.test(raw);
-    const verbatim = isBare ? raw : /^\[E\d+\]/.exec(raw)?.[0];
+    const verbatim = isBare ? raw : /^\[E[1-9]\d*\]/.exec(raw)?.[0];
     if (verbatim || image) transcript.write(image ? (node.alt ?? '') : (verbatim ?? ''), origin);
     else for (const child of childrenOf(node)) writeInline(child);
     if (isBare) return;

@@ -1,3 +1,4 @@
+import { CITATIONS, labelsIn } from '../../channels/render/line.ts';
 import { addressesIn, EMAIL } from './addresses.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { type Block, type Structure, transcribeMarkdown } from './markdown.ts';
@@ -5,6 +6,7 @@ import { inOrder, mask, type Span, spanAt, spanOf } from './span.ts';
 import { untangle } from './tangles.ts';
 import { Transcript } from './transcript.ts';
 
+/** Exactly what the channels will drop or link as one. */
 export interface Citation extends Span {
   labels: string[];
 }
@@ -22,7 +24,6 @@ export interface Page extends Structure {
   locate(span: Span): Span;
 }
 
-const CITATION = /[[【〔] ?E\d+(?: ?[,、;] ?E\d+){0,99} ?[\]】〕]/g;
 const PLAIN_PARAGRAPH = /\S(?:[^\n]|\n(?![ \t\r]*\n))*/g;
 
 /** Before `bodyStart` is plain text: the title, the summary and the tags. From there on it is Markdown. */
@@ -49,9 +50,10 @@ export function readPage(text: string, bodyStart = 0): Page {
   };
   const addresses = addressesIn(running);
   const emails = Array.from(running.includes('@') ? mask(running, addresses).matchAll(EMAIL) : [], spanOf);
-  const citations = Array.from(running.matchAll(CITATION), (match) => ({
-    ...spanOf(match),
-    labels: Array.from(match[0].match(/E\d+/g) ?? []),
+  const citations = Array.from(running.matchAll(CITATIONS), ({ 0: run, index }) => ({
+    start: index + run.length - run.trimStart().length,
+    end: index + run.length,
+    labels: labelsIn(run),
   })).filter((citation) => !inCode(citation));
   const labelled = new Set(body.links.map(({ label, url }) => `${label?.start} ${url}`));
   const bare = addresses

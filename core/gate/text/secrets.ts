@@ -24,7 +24,7 @@ export function secretsIn(text: string): Secret[] {
 
 function shapesIn(text: string): Secret[] {
   // Every shape holds a long token or an address, which most prose lacks.
-  if (!/[\w+/-]{16}|:\/\/|xox|PRIVATE KEY/.test(text)) return [];
+  if (!/(?<![\w+/-])[\w+/-]{16}|:\/\/|xox|PRIVATE KEY/.test(text)) return [];
   return SECRETS.flatMap(([what, shape]) =>
     Array.from(text.matchAll(shape))
       .filter((match) => !FILLER.test(match[0]))

@@ -2,7 +2,7 @@ import { ABBREVIATIONS, ABBREVIATIONS_BEFORE_NUMBERS } from '../vocabulary/abbre
 import type { Span } from './span.ts';
 
 /** A stop, what closes after it, and the citations that trail it. */
-const ENDING = /([.!?…。]+)["'”»)」』]*(?: ?[[【〔] ?E\d[E\d,、; ]{0,400}[\]】〕])*(\s*)/g;
+const ENDING = /([.!?…。]+)["'”»)」』]*(?: ?[[【〔]\^? ?E[1-9][E\d,、;・~– -]{0,400}[\]】〕])*(\s*)/g;
 const JAPANESE = /[\u3040-\u30ff\u4e00-\u9fff]/;
 
 /** The sentences of one paragraph of width-folded text. */

@@ -15,6 +15,8 @@ const ANY_GRAMMAR = new Set(Object.values(FUNCTION_WORDS).flatMap((words) => [..
 /** Rough, but the same for a singular and its plural, and for most forms of a verb. */
 export function stemOf(word: string): string {
   if (word.length <= 3) return word;
+  // No ending reaches back into the stem of a long word.
+  if (word.length >= STEM_LENGTH + 3) return word.slice(0, STEM_LENGTH);
   const stem = word.replace(ENDING, '');
   return (stem.length < 3 ? word.replace(/s$/, '') : stem).slice(0, STEM_LENGTH);
 }

@@ -1,9 +1,15 @@
 import { matchAt, type Span, spanAt } from '../text/span.ts';
 import { isFunctionWord, stemOf, WORD } from '../text/words.ts';
-import { BOUNDS_AFTER, BOUNDS_BEFORE, type Bound, DIRECTIONS, type Direction } from '../vocabulary/qualifiers.ts';
+import {
+  BOUNDS_AFTER,
+  BOUNDS_BEFORE,
+  type Bound,
+  DIRECTIONS,
+  type Direction,
+  PERIODS,
+} from '../vocabulary/qualifiers.ts';
 import { anyOf } from '../vocabulary/table.ts';
 import { COUNTERS } from '../vocabulary/units.ts';
-import type { Figure } from './figures.ts';
 import type { Reading } from './reading.ts';
 import { type Cell, cellAt } from './tables.ts';
 
@@ -18,12 +24,14 @@ export interface Context {
   counter?: string;
   bound?: Bound;
   direction?: Direction;
+  /** The period of a price or a rate, as in "$29 a month". */
+  per?: string;
   inTable: boolean;
 }
 
 const REACH = 160;
-/** A line break ends a sentence, unless the line was only wrapped. */
-const SENTENCE_BREAK = /(?<!\b[A-Z][a-z]?|\bMrs|\bInc)[.!?]["”)]*\s+(?![a-z])|。|\n(?![a-z])/g;
+/** A line break ends a sentence, unless the line was only wrapped. A key and its value are a sentence. */
+const SENTENCE_BREAK = /(?<!\b[A-Z][a-z]?|\bMrs|\bInc)[.!?]["”)]*\s+(?![a-z])|。|\n(?![a-z])|\n(?=[\w .-]{1,40}: )/g;
 const CLAUSE_BREAK = /[,;、|(){}]|\b(?:and|but|while|whereas|with|e|y|mas|pero|enquanto|mientras)\b/;
 const PER_WORD = 0.85;
 const PER_BREAK = 0.3;
@@ -36,9 +44,16 @@ const BOUND_AFTER = new RegExp(
 const NEGATED = /(?:\b(?:not|never|no|nao)|n't) (?:[a-z]+ ){0,2}$/;
 const COUNTER = new RegExp(` ?(${anyOf(COUNTERS.keys())})`, 'y');
 const COUNTED = /\+?(?:(?: de)? |-)([a-z]{2,30})(?:[ -]([a-z]{2,30}))?(?:[ -]([a-z]{2,30}))?/y;
+const SIGNED_CHANGE = /(?:(-)|(?<=[\s(|]\+))[\d.,]{1,9} ?%(?= ?[|)])/y;
+const PERIOD = `(${anyOf(PERIODS.keys())})`;
+const PER_AFTER = new RegExp(
+  `(?: [a-z]{2,20})??(?: ?/ ?| (?:per|an?|each|por|ao|al) | (?=\\w+(?:ly|ais|ales)\\b))${PERIOD}\\b(?! (?:ago|earlier|later|before|after))`,
+  'y',
+);
+const PER_BEFORE = new RegExp(`(?<=(?=[^a-z])${PERIOD}約?)`, 'y');
 const DIRECTION = new RegExp(`(?<![a-z])${anyOf(DIRECTIONS.keys())}(?![a-z]| to\\b(?<=up to))`, 'g');
 
-export function contextOf(reading: Reading, figure: Figure): Context {
+export function contextOf(reading: Reading, figure: Span): Context {
   const { lower } = reading;
   const cell = cellAt(lower, reading.tables, figure);
   const sentence = cell?.line ?? sentenceAround(reading.text, figure);
@@ -50,6 +65,7 @@ export function contextOf(reading: Reading, figure: Figure): Context {
     counter: matchAt(COUNTER, lower, figure.end)?.[1],
     bound: boundOf(lower, figure),
     direction: directionOf(lower, figure, sentence),
+    per: PERIODS.get((matchAt(PER_AFTER, lower, figure.end) ?? matchAt(PER_BEFORE, lower, figure.start))?.[1] ?? ''),
   };
 }
 
@@ -72,7 +88,7 @@ export function sentenceAround(text: string, span: Span): Span {
   return sentence;
 }
 
-function topicOf({ lower, notation, values }: Reading, figure: Figure, sentence: Span): Map<string, number> {
+function topicOf({ lower, notation, values }: Reading, figure: Span, sentence: Span): Map<string, number> {
   const topic = new Map<string, number>();
   const wordsIn = (start: number, end: number) =>
     Array.from(lower.slice(start, end).matchAll(WORD), ({ 0: word, index }) => ({ word, at: start + index })).filter(
@@ -102,7 +118,7 @@ function topicOfCell({ row, column }: Cell): Map<string, number> {
   return new Map(words.slice(0, 24).map((word) => [stemOf(word), 1]));
 }
 
-function countedBy({ lower, notation }: Reading, figure: Figure): string[] {
+function countedBy({ lower, notation }: Reading, figure: Span): string[] {
   const stems: string[] = [];
   for (const word of matchAt(COUNTED, lower, figure.end)?.slice(1) ?? []) {
     if (!word || isFunctionWord(word, notation.language)) break;
@@ -111,7 +127,7 @@ function countedBy({ lower, notation }: Reading, figure: Figure): string[] {
   return stems;
 }
 
-function boundOf(lower: string, { start, end }: Figure): Bound | undefined {
+function boundOf(lower: string, { start, end }: Span): Bound | undefined {
   const after = BOUNDS_AFTER.get(matchAt(BOUND_AFTER, lower, end)?.[1] ?? '');
   const words = matchAt(BOUND_BEFORE, lower, start)?.[1] ?? '';
   // "Did not exceed 5" turns the bound round, and "no more than" has its own entry.
@@ -120,8 +136,10 @@ function boundOf(lower: string, { start, end }: Figure): Bound | undefined {
   return after ?? BOUNDS_BEFORE.get(words);
 }
 
-/** Only a word that is all but attached counts: "fell by about 5%", "a 5% drop", "5%増". */
-function directionOf(lower: string, figure: Figure, sentence: Span): Direction | undefined {
+/** Only a word that is all but attached counts: "fell by about 5%", "a 5% drop", "5%増", "(-5%)". */
+function directionOf(lower: string, figure: Span, sentence: Span): Direction | undefined {
+  const sign = matchAt(SIGNED_CHANGE, lower, figure.start);
+  if (sign) return sign[1] ? 'down' : 'up';
   const before = lower.slice(Math.max(sentence.start, figure.start - 32), figure.start);
   const earlier = Array.from(before.matchAll(DIRECTION)).at(-1);
   const gap = earlier && before.slice(earlier.index + earlier[0].length);

@@ -31,6 +31,7 @@ const VULGAR_AFTER = new RegExp(VULGAR, 'y');
 /** "An hour" and "the first year" each last one. */
 const ONE_PERIOD = /(?:an?|first)(?= (?:decade|year|month|week|day|hour|minute)\b)/y;
 const BEFORE_A_WORD = /[ -]?[a-z]/y;
+const AFTER_PER = /(?<=\bp[eo]r |\/)/y;
 const HALF_A = /(?:half an?|mei[oa]|medi[oa]) $/;
 
 const lexicons = new Map<string | undefined, { words: NumberWords; opening: RegExp }>();
@@ -75,7 +76,7 @@ function fromWords(text: string, start: number, word: string, words: NumberWords
   }
   const rank = words.ordinals.get(word);
   if (rank) {
-    if (text.startsWith('-feira', start + word.length)) return undefined;
+    if (text.startsWith('-feira', start + word.length) || matchAt(AFTER_PER, text, start)) return undefined;
     return { start, end: start + word.length, magnitudes: [{ value: rank, step: 1 }], form: 'ordinal-word', scale: 1 };
   }
   const before = text.slice(Math.max(0, start - 8), start);
@@ -103,6 +104,7 @@ function fromKanji(text: string, start: number): Numeral | undefined {
 function standsAsNumber(text: string, { start, end }: Span): boolean {
   const before = text.charAt(start - 1);
   const isLong = end - start > 2;
+  if (/^〇+$/.test(text.slice(start, end))) return false;
   if (matchAt(KANJI_IDIOM, text, start) || (/[数何]/.test(before) && /[十百千]/.test(text.charAt(start)))) return false;
   if (HAN.test(before) && !KANJI_BEFORE_NUMBERS.includes(before) && end - start === 1) return false;
   return isLong || matchAt(COUNTED, text, end) !== null;

@@ -5,7 +5,12 @@ import { PERCENT, TIMES } from '../vocabulary/units.ts';
 import type { Figure } from './figures.ts';
 import { readKanji } from './kanji.ts';
 
-const WORDED = new RegExp(`(?<![a-z])(?:(${anyOf(FRACTIONS.keys())})|(${anyOf(MULTIPLES.keys())})(?![a-z]))`, 'g');
+/** After "by" a fraction needs no "of": "fell by a third". */
+const BY = new Map(
+  [...FRACTIONS].flatMap(([words, value]) => (words.endsWith(' of') ? [[words.slice(0, -3), value]] : [])),
+);
+const FRACTION = `${anyOf(FRACTIONS.keys())}|${anyOf(BY.keys())}(?<=\\bby (?:[a-z]{1,9}[ -]){0,3}[a-z]{1,9})(?=[.,;)]|$| (?:to|and|in|from| ))`;
+const WORDED = new RegExp(`(?<![a-z])(?:(${FRACTION})|(${anyOf(MULTIPLES.keys())})(?![a-z]))`, 'g');
 /** "The first half of" and "an hour and a half of" are no share of anything. */
 const BEFORE_A_PERIOD = /(?:first|second|other|latter|and a) $/;
 const JAPANESE_FRACTION = /([\d一二三四五六七八九十百]{1,3})分の([\d一二三四五六七八九十]{1,2})/g;
@@ -18,7 +23,7 @@ export function readPhrases(text: string): Figure[] {
     const { 1: fraction = '', 2: multiple, index } = match;
     if (multiple) phrases.push(times(spanOf(match), MULTIPLES.get(multiple) ?? 1));
     else if (!BEFORE_A_PERIOD.test(text.slice(Math.max(0, index - 7), index)))
-      phrases.push(share(spanOf(match), FRACTIONS.get(fraction) ?? 1));
+      phrases.push(share(spanOf(match), FRACTIONS.get(fraction) ?? BY.get(fraction) ?? 1));
   }
   for (const match of text.includes('分の') ? text.matchAll(JAPANESE_FRACTION) : [])
     phrases.push(share(spanOf(match), readKanji(match[2] ?? '').value / readKanji(match[1] ?? '').value));

@@ -1,11 +1,13 @@
 import { foldCase } from '../text/fold.ts';
-import { inOrder, mask } from '../text/span.ts';
+import { inOrder, mask, type Span } from '../text/span.ts';
+import { type Change, readChanges } from './changes.ts';
 import { type Context, contextOf } from './context.ts';
 import { type DateMention, readDates } from './dates.ts';
 import { type Figure, readFigures } from './figures.ts';
 import type { Notation } from './notation.ts';
 import { readTables, type Table } from './tables.ts';
 import { readTimes, type TimeMention } from './times.ts';
+import { type Slot, slotsIn } from './timetable.ts';
 import { readVersions, type Version } from './versions.ts';
 import { readWeekdays, type WeekdayMention } from './weekdays.ts';
 import { isYear } from './years.ts';
@@ -19,8 +21,10 @@ export class Reading {
   #values?: { dates: DateMention[]; times: TimeMention[]; versions: Version[]; figures: Figure[] };
   #dates?: DateMention[];
   #weekdays?: WeekdayMention[];
+  #changes?: Change[];
+  #timetable?: Slot[];
   #tables?: Table[];
-  readonly #contexts = new Map<Figure, Context>();
+  readonly #contexts = new Map<Span, Context>();
 
   constructor(text: string, notation: Notation) {
     this.text = text;
@@ -62,7 +66,17 @@ export class Reading {
     return this.#tables;
   }
 
-  contextOf(figure: Figure): Context {
+  get timetable(): Slot[] {
+    this.#timetable ??= this.values.times.length > 0 ? slotsIn(this, { start: 0, end: this.text.length }) : [];
+    return this.#timetable;
+  }
+
+  get changes(): Change[] {
+    this.#changes ??= readChanges(this);
+    return this.#changes;
+  }
+
+  contextOf(figure: Span): Context {
     const context = this.#contexts.get(figure) ?? contextOf(this, figure);
     this.#contexts.set(figure, context);
     return context;

@@ -6,9 +6,11 @@ export const COMMON_CAPITALS = set(`
   sdk ide ci cd pr qa faq tl dr tldr llm ml saas rest dns tcp tls ssl ssh vpn rss id ip it ti tv pc usb gps wifi wi fi
   web internet ceo cto cfo coo vp hr rh b2b b2c kpi roi seo mvp oss diy dna covid covid-19 am pm utc gmt fyi asap aka ps eps gdp
   pib yoy h1 h2 fy mr mrs ms prof sr sra jr st inc ltd llc corp co ltda sa 2d 3d 2fa markdown readme ii iii iv
+  oauth jwt sso rbac orm crud cdn grpc graphql rpc tcp udp smtp utf utf-8 ascii unicode uuid regex wasm dom jit gc io vm
+  db etl sla slo sre devops qps rps ttl lts eol cve rfc semver nosql acid cors xss csrf toml svg png jpeg gif rag poc
   english portuguese spanish japanese celsius fahrenheit
   president governor senator minister secretary director chief executive officer manager professor doctor mayor judge
-  presidente ministro diretor street avenue road drive boulevard
+  presidente ministro diretor street avenue road drive boulevard county city state province
   note warning important caution tip summary digest update source sources step part passage passages conclusion
   overview introduction example question answer pros cons
 `);
@@ -16,6 +18,7 @@ export const COMMON_CAPITALS = set(`
 /** Names that are known for names even where capitals say nothing: first in a sentence, or in a headline. */
 export const WELL_KNOWN = set(`
   google microsoft amazon netflix facebook instagram twitter youtube linkedin tiktok nvidia intel ibm samsung sony toyota
+  github gitlab paypal salesforce atlassian vercel heroku datadog mongodb mysql sqlite qualcomm verizon walmart disney
   tesla uber airbnb spotify shopify cloudflare anthropic mozilla gartner forrester mckinsey reuters bloomberg forbes
   harvard stanford oxford nasa kubernetes linux redis postgres nubank petrobras rakuten mercari nintendo alibaba huawei
   europe asia africa america brazil brasil japan china india russia germany france spain italy canada mexico australia
@@ -33,7 +36,7 @@ export const NOBODY_IN_PARTICULAR = set(`
   someone everyone nobody somebody everybody anyone one another many several police staff people management research
   leadership government congress nothing everything data evidence history documentation support engineering recently
   today yesterday later meanwhile although though earlier meantime instead even last next coach spokesman spokeswoman
-  alguem ninguem todos alguien nadie
+  alguem ninguem todos quem alguien nadie quien
 `);
 
 /** Spellings of one name, separated by `=`. */

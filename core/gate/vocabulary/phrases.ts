@@ -20,7 +20,7 @@ export const PLACEHOLDERS = [
   /[[<](?:insert|add|your|enter|placeholder|todo|inserir|insira|seu|sua|insertar|inserte|tu|su)\b[^\]<>[\n]{0,60}[\]>]/gi,
   /\[(?:(?:company|product|author|customer|client|source|image) )?(?:name|link|url|date|title|source|image|citation needed|nome|nombre|data|fecha|fonte|fuente|enlace)(?: (?:here|aqui|aquí|d[aeo]l?(?: la)? \p{L}+))?\]/giu,
   /<[A-Z]+(?:_[A-Z]+){1,5}>|\b(?:YOUR|INSERT)_[A-Z_]{2,40}\b/g,
-  /(?<![A-Za-z])(?:XX+|NN)(?: ?%|[年月日円人件])|\$XX+\b|\bX%|\b20XX\b/g,
+  /(?<![A-Za-z])(?:XX+|NN)(?: ?%|[年月日円人件])|\$XX+\b|\bX%|\[[XN]\] ?%|\b20XX\b/g,
   /[〇○◯]{2,}(?=[^〇○◯一二三四五六七八九]|$)(?<![一二三四五六七八九]〇+)|[[【(](?:ここに[^\]】)\n]{1,30}|[^[【(\]】)\n]{0,20}を(?:挿入|入力|記入)|要確認|要出典|会社名|製品名)[\]】)]/g,
 ];
 

@@ -4,10 +4,13 @@ export type Bound = 'over' | 'at-least' | 'under' | 'at-most' | 'nearly' | 'abou
 
 export const BOUNDS_BEFORE = meanings<Bound>([
   ['over', '> over more_than greater_than higher_than above exceeding exceeded exceeds upwards_of in_excess_of'],
-  ['over', 'surpassed mais_de mais_do_que acima_de superior_a mas_de por_encima_de'],
+  ['over', 'surpassed mais_de mais_do_que acima_de superior_a superior_al mas_de mas_del por_encima_de por_encima_del'],
   ['at-least', '≥ >= at_least no_less_than no_fewer_than not_less_than minimum_of pelo_menos ao_menos no_minimo'],
   ['at-least', 'al_menos por_lo_menos como_minimo no_menos_de 少なくとも 最低'],
-  ['under', '< under less_than fewer_than lower_than below menos_de abaixo_de inferior_a por_debajo_de'],
+  [
+    'under',
+    '< under less_than fewer_than lower_than below menos_de abaixo_de inferior_a menos_del inferior_al por_debajo_de por_debajo_del',
+  ],
   ['at-most', '≤ <= up_to at_most no_more_than not_more_than as_many_as as_much_as maximum_of within ate no_maximo'],
   ['at-most', 'hasta como_maximo no_mas_de nao_mais_de 最大 最大で 最高'],
   ['nearly', 'nearly almost just_under quase casi'],
@@ -29,11 +32,14 @@ export type Direction = 'up' | 'down';
 
 export const DIRECTIONS = meanings<Direction>([
   ['up', 'up rose rise rises risen rising grew grow grows grown growth increase increased increases increasing'],
-  ['up', 'gain gained climbed jumped surged soared higher raised added'],
+  ['up', 'gain gained climbed jumped surged soared higher raised added gains climbs jumps surges soars'],
+  ['up', 'sobe sobem cresce crescem aumenta aumentam sube suben crece crecen aumentan'],
   ['up', 'subiu subiram cresceu cresceram crescimento aumento aumentou aumentaram alta subio subieron crecio'],
   ['up', 'crecieron crecimiento aumentaron subida incremento 増 上昇 伸 成長 上が'],
   ['down', 'down fell fall falls fallen falling drop dropped drops decrease decreased decreases decreasing decline'],
   ['down', 'declined declines reduce reduced reduces reducing reduction cut cuts shrank lower lowered slid plunged'],
+  ['down', 'shrinks lowers slashed slashes trimmed trims cutting dropping'],
+  ['down', 'cai caem reduz reduzem diminui corta cortou cae caen reducen disminuye recorta'],
   ['down', 'caiu cairam queda reducao reduziu reduziram diminuiu diminuiram recuou cayo cayeron caida bajaron'],
   ['down', 'redujo reduccion disminuyo disminuyeron descenso 減 低下 下落 短縮 下が'],
 ]);
@@ -41,9 +47,9 @@ export const DIRECTIONS = meanings<Direction>([
 /** Besides a direction, these show that a figure may have been worked out from two others. */
 export const COMPARING = set(`
   more less fewer faster slower cheaper larger smaller longer shorter difference gap change margin saving savings saves
-  saved improvement improved lead ahead behind extra additional remaining
-  mais menos diferenca variacao economia rapido maior menor mas diferencia variacion ahorro mayor bajo
-  差 多い 多く 少な 速 改善 節約 変化
+  save saved improvement improved improves speedup speed-up boost lead ahead behind extra additional remaining
+  ganho melhora mejora mais menos diferenca variacao economia rapido maior menor mas diferencia variacion ahorro mayor bajo
+  差 短 高速 多い 多く 少な 速 改善 節約 変化
 `);
 export const ADDING = set('total combined together altogether sum soma juntos juntas suma 合計 合わせ 計');
 
@@ -69,5 +75,16 @@ export const OWN_ITEMS = set(`
 /** One figure may be a part of another. */
 export const SHARES = /\b(?:of|out|rate|share|ratio|d[aeo]s?|del|taxa|tasa)\b|[率割占]|うち/;
 
-/** All that stands between a value and what it became. */
-export const FROM_TO = /^\D{0,24}(?:\b(?:to|para|a)\b|から|→|->)\D{0,12}$/;
+/** What stands between the two numbers of a proportion: "one in four", "seis em cada dez". In 4人に1人 the whole is first. */
+export const ONE_IN = /^(?: (?:in|out of|em|de|en)(?: every| cada)? |(?<wholeFirst>[\u4e00-\u9fff]?[に中]))$/;
+
+/** The period of a price or a rate, where a word after the figure gives it or, in Japanese, one before. */
+export const PERIODS = meanings([
+  ['second', 's sec second segundo 毎秒'],
+  ['minute', 'min minute minuto 毎分'],
+  ['hour', 'h hr hour hora hourly 毎時 時給'],
+  ['day', 'day dia daily diarios 毎日 日額'],
+  ['week', 'week semana weekly semanais semanales 毎週'],
+  ['month', 'mo month mes monthly mensais mensuales 毎月 月額 月間'],
+  ['year', 'yr year ano annum yearly annually anuais anuales 毎年 年額 年間'],
+]);

@@ -36,7 +36,7 @@ export const UNITS_BEFORE = table([
 ]);
 
 export const UNITS_AFTER = table([
-  ['percent', 1, '% percent per_cent pct por_cento por_ciento パーセント'],
+  ['percent', 1, '% percent percentage per_cent pct por_cento por_ciento パーセント'],
   ['points', 1, 'percentage_point percentage_points pp p.p. ponto_percentual pontos_percentuais'],
   ['points', 1, 'punto_porcentual puntos_porcentuales パーセントポイント %ポイント'],
   ['points', 0.01, 'basis_point basis_points pontos-base puntos_basicos'],

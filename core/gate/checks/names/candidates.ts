@@ -24,7 +24,7 @@ export interface Name extends Span {
   telling: Word[];
 }
 
-const WORD = /[A-Za-z\u00c0-\u024f][A-Za-z\u00c0-\u024f\d]*(?:-\d[A-Za-z\d]*)?/g;
+const WORD = /[A-Za-z\u00c0-\u024f][A-Za-z\u00c0-\u024f\d]*(?:-\d[A-Za-z\d]*){0,3}/g;
 /** A longer run of letters is data, such as a hash. */
 const LONGEST = 40;
 /** What leaves the next word capitalised whatever it is. */
@@ -123,11 +123,11 @@ function isCapitalised({ text }: Word): boolean {
   return /^\p{Lu}|^[a-z][A-Z]/u.test(text);
 }
 
-function isCommon({ plain }: Word): boolean {
+function isCommon({ plain, text }: Word): boolean {
   return (
     plain.length < 2 ||
     COMMON_CAPITALS.has(plain) ||
-    COMMON_CAPITALS.has(plain.replace(/s$/, '')) ||
+    (text.endsWith('s') && COMMON_CAPITALS.has(plain.slice(0, -1))) ||
     /^[ps]\d\d?$/.test(plain)
   );
 }

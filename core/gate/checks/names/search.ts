@@ -13,7 +13,8 @@ const DEMONYM = '(?:an|ese|ish|ic|i|eir[oa]|an[oa]|ense|es|esa)s?';
 const IS_DEMONYM = new RegExp(`${DEMONYM}$`);
 const NEXT_INITIAL = '[\\p{Ll}.]{0,30}[ -]?(?:(?:of|and|for|the|de|da|do|del|e|y|&) )?';
 /** A word, and the capitalised words that follow it. */
-const REST_OF_NAME = /[\p{L}\d]{1,30}((?: \p{Lu}[\p{L}\d]{0,30}\.?){0,4})/uy;
+const REST_OF_NAME = /[\p{L}\d]{1,30}((?: \p{Lu}[\p{L}\d-]{0,30}\.?){0,4})/uy;
+const NAME_BY_ITSELF = /(?<=(?:\b[a-z]{1,30}|\bThe) ["“]?)[A-Z]/y;
 
 /** Where the evidence has this very word, or its plural or the like. */
 export function findWord(plain: string, evidence: readonly Item[]): Passage | undefined {
@@ -65,7 +66,17 @@ export function findOtherEnding(first: Word, second: Word, evidence: readonly It
       other ??= { item, start, end: start + first.plain.length };
     }
   }
-  return other;
+  return other && !standsAlone(second, evidence) ? other : undefined;
+}
+
+/** "Marvel Avengers" is two names side by side if the evidence has "the Avengers" as a name in itself. */
+function standsAlone({ plain }: Word, evidence: readonly Item[]): boolean {
+  return evidence.some((item) =>
+    item
+      .placesOf(stemOf(plain))
+      .slice(0, MOST_PLACES)
+      .some((start) => matchAt(NAME_BY_ITSELF, item.text, start)),
+  );
 }
 
 /** A name in the evidence that this may be a misspelling of. */

@@ -1,5 +1,5 @@
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
-import { spansIn } from '../../text/span.ts';
+import { spanAt, spansIn } from '../../text/span.ts';
 import { alike, hasSynonyms } from '../../text/words.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import { isYear } from '../../values/years.ts';
@@ -25,6 +25,8 @@ const LABEL = 0.7;
 /** The words that speak for a rival must weigh this much, and this many times those that speak for the match. */
 const CONVINCING = 0.4;
 const MARGIN = 3;
+/** Two words right beside both figures. */
+const SURE = 1.5;
 
 /**
  * The value is in the evidence, but is it said of the same thing? Returns what shows that it is not.
@@ -39,18 +41,35 @@ export function misattachment(said: Said, matches: Match[]): string | undefined 
   if (figure.otherEnd !== undefined && matches.some((match) => match.figure.otherEnd === figure.otherEnd))
     return undefined;
   const contexts = matches.map((match) => match.item.contextOf(match.figure));
-  if (!contexts.every((known) => hasOwnLabel(known, context))) return undefined;
+  const isRounded = matches.every(({ agreement }) => agreement !== 'exact');
+  if (!isRounded && !contexts.every((known) => hasOwnLabel(known, context))) return undefined;
 
   const rival = closestRival(said, mentionsAbout(context, paragraph.scope));
-  if (rival && contexts.every((known) => outdoes(said, rival, known) && !isAccountedFor(said, rival, known)))
+  // That some figure rounds to the draft's says little, beside one that is given in the draft's very words.
+  const yieldsTo = (other: Rival, known: Context) =>
+    outdoes(said, other, known) || (isRounded && other.affinity >= Math.max(SURE, 2 * affinity(context, known)));
+  if (rival && contexts.every((known) => yieldsTo(rival, known) && !isAccountedFor(said, rival, known)))
     return `${says(passageOf(best))} For what this sentence speaks of, ${says(passageOf(rival))}`;
 
+  const home = contexts.every((known) => affinity(context, known) === 0) ? homeOf(said, matches) : undefined;
+  if (home) return `${says(passageOf(best))} For what this sentence speaks of, ${says(passageOf(home))}`;
+
   // In a long text some figure rounds to any value, so a rounded one must share a word.
-  const isCoincidence = matches.every(({ agreement, affinity }) => agreement !== 'exact' && affinity === 0);
+  const isCoincidence = isRounded && best.affinity === 0 && contexts.every((known) => hasOwnLabel(known, context));
   const isUnrelated = isCoincidence && [context, ...contexts].every(({ topic }) => topic.size > 3);
   if (isUnrelated || contexts.every((known) => isRenamed(said, known)))
     return `${says(passageOf(best))} Name it as the evidence does, or leave it out.`;
   return undefined;
+}
+
+/** Another sentence, with figures of any kind, that has the draft's subject in the draft's own words. */
+function homeOf({ paragraph, figure, context }: Said, matches: Match[]): Mention | undefined {
+  if (!figure.amounts[0]?.unit || context.topic.size > 4) return undefined;
+  return mentionsAbout(context, paragraph.scope).find(({ item, figure: other }) => {
+    const known = item.contextOf(other);
+    const isApart = matches.every((match) => match.item !== item || !spanAt([known.sentence], match.figure.start));
+    return isApart && affinity(context, known) >= SURE;
+  });
 }
 
 /** The rival that the draft's words fit best. */
@@ -67,7 +86,7 @@ export function closestRival(said: Said, mentions: Mention[]): Rival | undefined
 /** Whether a rival surely gives another count or measure of the very thing that the draft speaks of. */
 export function contradicts({ figure, context }: Said, rival: Rival): boolean {
   // A unit or a counter is shared by all sorts of things, and a noun is not.
-  if (figure.amounts[0]?.unit || context.counter) return rival.affinity >= 1.5;
+  if (figure.amounts[0]?.unit || context.counter) return rival.affinity >= SURE;
   return rival.likeness > UNLIKE;
 }
 
@@ -90,10 +109,12 @@ function outdoes(said: Said, rival: Rival, known: Context): boolean {
   }
   if (votes.rival < Math.max(CONVINCING, MARGIN * votes.match)) return false;
   // A wrong cell still has the right row or the right column, so its rival must have both.
-  if (known.inTable) return rival.affinity >= 1.5;
+  if (known.inTable) return rival.affinity >= SURE;
   // Between two unlike sentences, the draft may only have paraphrased one in the words of the other.
   const isUnrelated = affinity(said.context, known) < CONVINCING && rival.affinity >= votes.all * CONVINCING;
-  return isUnrelated || areParallel(known, rival.context);
+  // Nobody mixes up the "two weeks" and the "86 days" of one sentence.
+  const isSameUnit = rival.figure.amounts[0]?.unit?.factor === said.figure.amounts[0]?.unit?.factor;
+  return (isSameUnit || rival.affinity >= SURE) && (isUnrelated || areParallel(known, rival.context));
 }
 
 /** One sentence, or two of the same build: "Redis took 5 ms. Mongo took 9 ms." */

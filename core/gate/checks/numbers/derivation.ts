@@ -1,8 +1,9 @@
 import { agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Mention } from '../../evidence/mentions.ts';
 import { alike, hasSynonyms } from '../../text/words.ts';
+import { changeAt } from '../../values/changes.ts';
 import type { Amount } from '../../values/figures.ts';
-import { ADDING, COMPARING, DIRECTIONS, type Direction, FROM_TO, SHARES } from '../../vocabulary/qualifiers.ts';
+import { ADDING, COMPARING, DIRECTIONS, type Direction, SHARES } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
 import { PERCENT, TIMES, type Unit } from '../../vocabulary/units.ts';
 import { operandsFor } from './operands.ts';
@@ -20,6 +21,8 @@ const POINTS: Unit = { dimension: 'points', factor: 1 };
 const cue = (words: Iterable<string>) => new RegExp(`(?<![a-z])${anyOf(words)}(?![a-z])`);
 const COMPARES = cue([...COMPARING, ...DIRECTIONS.keys()]);
 const ADDS = cue(ADDING);
+/** In "fewer than 500" nothing is compared with anything. */
+const BOUND = /\b(?:(?:more|less|fewer) than|(?:mais|mas|menos) del?|up to) (?=\S{0,3}\d)/g;
 
 /**
  * Recomputes a difference, sum, ratio or percentage from two figures of the evidence. Where the evidence has `stated`
@@ -27,8 +30,9 @@ const ADDS = cue(ADDING);
  */
 export function derivation(said: Said, stated: Mention | undefined): { evidence: string; quote: string } | undefined {
   const { subject, figure, context } = said;
-  const sentence = subject.draft.lower.slice(context.sentence.start, context.sentence.end);
-  const cues = { compares: COMPARES.test(sentence), adds: ADDS.test(sentence), shares: SHARES.test(sentence) };
+  const sentence = subject.draft.lower.slice(context.sentence.start, context.sentence.end).replace(BOUND, '');
+  const compares = context.direction !== undefined || COMPARES.test(sentence);
+  const cues = { compares, adds: ADDS.test(sentence), shares: SHARES.test(sentence) };
   const dimensions = figure.amounts.map(({ unit }) => unit?.dimension);
   const isProportion = dimensions.includes('percent') || dimensions.includes('times');
   if (!cues.compares && !cues.adds && !isProportion) return undefined;
@@ -66,10 +70,10 @@ function countDifferentThings(...operands: Mention[]): boolean {
 
 /** Which way the value went, where the evidence says "from a to b". */
 function movement(a: Mention, b: Mention): Direction | undefined {
-  const [from, to] = a.figure.start < b.figure.start ? [a.figure, b.figure] : [b.figure, a.figure];
-  const [before, after] = [from.amounts[0], to.amounts[0]];
-  if (a.item !== b.item || !before || !after || to.start - from.end > 40) return undefined;
-  if (!FROM_TO.test(a.item.lower.slice(from.end, to.start))) return undefined;
+  const change = changeAt(a.item, a.figure);
+  if (change?.from !== b.figure && change?.to !== b.figure) return undefined;
+  const [before, after] = [change.from.amounts[0], change.to.amounts[0]];
+  if (!before || !after) return undefined;
   return (inUnitOf(before, after) ?? 0) > before.value ? 'up' : 'down';
 }
 

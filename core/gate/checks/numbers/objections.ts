@@ -1,5 +1,7 @@
 import type { Agreement } from '../../evidence/agreement.ts';
 import type { Mention } from '../../evidence/mentions.ts';
+import { matchAt } from '../../text/span.ts';
+import { changeAt } from '../../values/changes.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import type { Figure } from '../../values/figures.ts';
 import type { Reading } from '../../values/reading.ts';
@@ -18,6 +20,8 @@ interface Side {
 
 const FALLS = [...DIRECTIONS.keys()].filter((word) => DIRECTIONS.get(word) === 'down');
 const FALLING = new RegExp(`(?<![a-z])${anyOf([...NEGATIVE, ...FALLS])}`);
+const LIST_NUMERAL = /(?<=^|\n|\s\s|[.:] )\d\d?[.)] +[A-Z]/y;
+const ANNIVERSARY = / (?:ann?iversa|birthday|cumpleanos|year|ano)/y;
 const LEANINGS: Record<Bound, number> = { over: 1, 'at-least': 1, about: 0, nearly: -1, 'at-most': -1, under: -1 };
 
 /** The value agrees. What else makes it the wrong figure? The answer is worded to follow the draft's words. */
@@ -31,16 +35,33 @@ export function objectionTo(
   const kindCounted = ({ context: { counter = '' } }: Side) => COUNTERS.get(counter);
 
   if (known.figure.form === 'identifier' && !mayBeLabel(said)) return 'is only part of a name in the evidence';
+  if (said.figure.amounts[0]?.unit && isListNumeral(known)) return 'only numbers a list in the evidence';
   if (!unitsFit(said, known)) return 'is in another unit than the evidence gives';
   if (differ(kindCounted(said), kindCounted(known))) return 'counts something else in the evidence';
   if (differ(context.direction, known.context.direction)) return 'moves the other way in the evidence';
+  if (differ(context.per, known.context.per)) return `is per ${known.context.per} in the evidence`;
+  if (isReversed(said, known) || isReversed(known, said)) return 'is at the other end of the change in the evidence';
   if (!signsFit(said, known)) return 'has the opposite sign in the evidence';
   return mention.agreement === 'exact' ? boundObjection(said, known) : undefined;
 }
 
-/** The 4 of "GPT-4" bears out "GPT 4", but not "4 servers". */
+/** The 4 of "GPT-4" bears out "GPT 4", but not "4 servers". And p99 is the 99th percentile. */
 function mayBeLabel({ reading, figure, context }: Side): boolean {
-  return followsName(reading, figure) || (context.counted.length === 0 && !context.counter);
+  return (
+    followsName(reading, figure) || figure.form === 'ordinal' || (context.counted.length === 0 && !context.counter)
+  );
+}
+
+function isListNumeral({ reading, figure }: Side): boolean {
+  return matchAt(LIST_NUMERAL, reading.text, figure.start) !== null;
+}
+
+/** One went from this value to another, and the other from that value to this. */
+function isReversed(a: Side, b: Side): boolean {
+  const [onward, back] = [changeAt(a.reading, a.figure), changeAt(b.reading, b.figure)];
+  if (onward?.from !== a.figure || back?.to !== b.figure) return false;
+  const [became, was] = [onward.to.amounts[0], back.from.amounts[0]];
+  return became?.value === was?.value && became?.value !== a.figure.amounts[0]?.value;
 }
 
 /** Where only one has a unit. A bare number in a table may be in any, but "50 users" is not "50%". */
@@ -49,11 +70,14 @@ function unitsFit(said: Side, known: Side): boolean {
     figure.amounts.find(({ unit }) => !unit) ? undefined : figure.amounts[0]?.unit,
   );
   if (Boolean(saidUnit) === Boolean(knownUnit)) return true;
-  if (saidUnit && (said.figure.form === 'phrase' || known.figure.form.startsWith('ordinal'))) return false;
   const dimension = (saidUnit ?? knownUnit)?.dimension;
+  const bare = saidUnit ? known : said;
+  if (saidUnit && said.figure.form === 'phrase') return false;
+  if (saidUnit && known.figure.form.startsWith('ordinal'))
+    return dimension === 'time' && matchAt(ANNIVERSARY, known.reading.lower, known.figure.end) !== null;
   // "Points" are often left unnamed, and a 100th anniversary comes after 100 years.
   if (dimension === 'points' || (dimension === 'time' && said.figure.form === 'ordinal')) return true;
-  const { counted, counter } = (saidUnit ? known : said).context;
+  const { counted, counter } = bare.context;
   if (counter !== undefined) return false;
   return counted.length === 0 || (dimension !== 'percent' && affinity(said.context, known.context) > 0.5);
 }

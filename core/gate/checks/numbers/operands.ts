@@ -1,5 +1,7 @@
+import type { Item } from '../../evidence/item.ts';
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
 import { spansIn } from '../../text/span.ts';
+import { changeAt } from '../../values/changes.ts';
 import { affinity } from '../../values/context.ts';
 import { isYear } from '../../values/years.ts';
 import { sharesLanguage } from '../subject.ts';
@@ -23,12 +25,39 @@ export function* operandsFor(said: Said): Iterable<[Mention, Mention]> {
   const related = mentionsAbout(context, paragraph.scope).filter(
     ({ item, figure }) => affinity(context, item.contextOf(figure)) >= 0.5,
   );
-  for (const first of [...related.filter(isOperand), ...all.filter(({ item }) => !sharesLanguage(subject, item))]) {
-    const { item, figure } = first;
-    const rest = spansIn(item.values.figures, { start: figure.end, end: item.contextOf(figure).sentence.end });
-    const second = rest.map((next) => ({ item, figure: next })).find(isOperand);
-    if (second) yield [first, second];
+  const neighbours = related.flatMap(withNext);
+  yield* neighbours;
+  const operands = related.filter(isOperand);
+  if (paragraph.cited.length > 0 && operands.length <= FEW / 2) yield* allPairs(operands);
+  if (operands.some(({ item, figure }) => changeAt(item, figure) ?? item.contextOf(figure).inTable)) return;
+
+  // Where words cannot tell, as across languages, what the sources themselves set side by side will do.
+  const sources = [paragraph.cited, subject.cited].find((some) => some.length > 0) ?? paragraph.scope;
+  yield* changesIn(sources.filter((item) => paragraph.scope.includes(item)));
+  yield* all.filter(({ item }) => !sharesLanguage(subject, item)).flatMap(withNext);
+}
+
+function withNext(first: Mention): [Mention, Mention][] {
+  const { item, figure } = first;
+  const rest = spansIn(item.values.figures, { start: figure.end, end: item.contextOf(figure).sentence.end });
+  const second = rest.map((next) => ({ item, figure: next })).find(isOperand);
+  return second && isOperand(first) ? [[first, second]] : [];
+}
+
+/** Each "from a to b", and the neighbouring cells of a small table. None, if there are more than a few. */
+function changesIn(items: Item[]): [Mention, Mention][] {
+  const pairs: [Mention, Mention][] = [];
+  for (const item of items) {
+    for (const { from, to } of item.changes)
+      pairs.push([
+        { item, figure: from },
+        { item, figure: to },
+      ]);
+    const cells = item.tables.flatMap((table) => spansIn(item.values.figures, table));
+    if (cells.length <= 2 * FEW) pairs.push(...cells.flatMap((figure) => withNext({ item, figure })));
+    if (pairs.length > 2 * FEW) return [];
   }
+  return pairs.filter((pair) => pair.every(isOperand));
 }
 
 /** The evidence for the other figures that the paragraph gives. */

@@ -14,7 +14,8 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
   const isHour =
     /\d ?h$/.test(written) ||
     (figure.otherEnd !== undefined && /^\d\d?$/.test(written) && draft.contextOf(figure).counted.length === 0);
-  const isMajor = followsName(draft, figure);
+  const isRelease =
+    followsName(draft, figure) || (/^\d+\.\d+$/.test(written) && draft.contextOf(figure).counted.length === 0);
   const within = ({ values }: Item): Span | undefined =>
     (isDay ? values.dates.find(({ readings }) => readings.some(({ day }) => day === value)) : undefined) ??
     (isHour
@@ -22,7 +23,7 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
           minutes.some((minute) => minute / 60 === value || (figure.inRange && minute / 60 - 12 === value)),
         )
       : undefined) ??
-    (isMajor ? values.versions.find(({ number }) => number.split('.')[0] === written) : undefined);
+    (isRelease ? values.versions.find(({ number }) => `${number}.`.startsWith(`${written}.`)) : undefined);
 
   for (const item of paragraph.scope) {
     const span = within(item);

@@ -1,8 +1,10 @@
+import { timesSaid } from '../../evidence/mentions.ts';
 import { matchAt, spanAt } from '../../text/span.ts';
 import { alike, stemOf } from '../../text/words.ts';
 import { LOOSELY_SAID, NO_QUANTITY, NUMERIC_TERMS, STATED_ONE } from '../../vocabulary/figures-of-speech.ts';
 import { OWN_ITEMS } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
+import { hasTimetable } from './periods.ts';
 import type { Said } from './support.ts';
 
 /**
@@ -25,7 +27,8 @@ export function standingOf(said: Said): Standing {
   const { value = 0, unit } = figure.amounts[0] ?? {};
   const is = (pattern: RegExp) => matchAt(pattern, lower, figure.start) !== null;
 
-  if (figure.form === 'identifier' || isTerm(said) || spanAt(weekdays, figure.start)) return 'no-claim';
+  if (figure.form === 'identifier' || isTerm(said)) return 'no-claim';
+  if (spanAt(weekdays, figure.start) && !said.paragraph.scope.some(hasTimetable)) return 'no-claim';
   if (figure.form === 'ordinal-word') return value <= 2 ? 'no-claim' : 'manner-of-speaking';
   if (figure.form === 'words' && value === 1) {
     if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';
@@ -43,10 +46,11 @@ export function standingOf(said: Said): Standing {
 }
 
 function isTally({ paragraph, figure, context }: Said, count: number, isOwnKind: boolean): boolean {
-  if (!Number.isInteger(count) || count > LARGEST_TALLY || context.bound || figure.form === 'ordinal') return false;
+  if (!Number.isInteger(count) || count > LARGEST_TALLY || figure.form === 'ordinal') return false;
+  if (context.bound && context.bound !== 'at-least') return false;
   if (isOwnKind && context.counter) return true;
-  const isListed = (stem: string) =>
-    paragraph.scope.reduce((sum, item) => sum + item.placesOf(stem).length, 0) >= count;
+  // One mention may stand for several things: "two on the left, and another".
+  const isListed = (stem: string) => timesSaid(stem, paragraph.scope) >= (figure.form === 'words' ? 2 : count);
   return context.counted.some((stem) => isListed(stem) || (figure.form === 'words' && alike(stem, PEOPLE)));
 }
 
