@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SettingsError } from '../config/problem.ts';
 import { localDay } from '../io/calendar.ts';
-import { classify, Failure } from '../io/failure.ts';
+import { classify, errorCode, Failure } from '../io/failure.ts';
+import { stampOf } from '../io/files.ts';
 import { derivedId } from '../io/hash.ts';
 import { causeOf } from '../recovery/incidents.ts';
 import { announce } from '../recovery/outbox.ts';
@@ -11,7 +12,7 @@ import { checkDomain } from '../store/address.ts';
 import type { Trouble } from '../store/records/incidents.ts';
 import { type Domain, loadDomain, strategyFile } from '../workspace/domain.ts';
 import { readWorkspaceFiles, type Workspace, type WorkspaceFiles } from '../workspace/workspace.ts';
-import { Watched } from './watched.ts';
+import { isBlank, Watched } from './watched.ts';
 
 const ROOT_FILES = ['harness.yaml', '.env', 'recovery-policy.md'];
 
@@ -21,6 +22,7 @@ export class LiveFiles {
   readonly #folders: Watched<string[]>;
   /** By folder. One without a strategy reads as `undefined`. */
   readonly #strategies = new Map<string, Watched<Domain | undefined>>();
+  #hadSettings = false;
   /** A new object after each good edit. A broken one leaves it as it was. */
   workspace: Workspace;
 
@@ -101,11 +103,20 @@ export class LiveFiles {
   }
 
   async #readSettings(): Promise<WorkspaceFiles> {
-    const files = await readWorkspaceFiles(this.workspace.root);
-    if (files.settings.database_url === this.workspace.settings.database_url) return files;
-    throw new Failure('config', 'harness.yaml: database_url has changed, which a running daemon cannot follow.', {
-      fix: 'Restart the daemon, or put it back.',
-    });
+    const { root, settings } = this.workspace;
+    const files = await readWorkspaceFiles(root);
+    const hasSettings = !isBlank(stampOf(join(root, 'harness.yaml')));
+    // The defaults would lift the operator's caps, and leave no way to tell them so.
+    if (this.#hadSettings && !hasSettings)
+      throw new Failure('config', 'harness.yaml is gone, or empty.', {
+        fix: 'Put it back, or restart the daemon to go on with the defaults.',
+      });
+    if (files.settings.database_url !== settings.database_url)
+      throw new Failure('config', 'harness.yaml: database_url has changed, which a running daemon cannot follow.', {
+        fix: 'Restart the daemon, or put it back.',
+      });
+    this.#hadSettings = hasSettings;
+    return files;
   }
 
   async #refreshFolders(now: number): Promise<void> {
@@ -120,7 +131,7 @@ export class LiveFiles {
   #watch(name: string): Watched<Domain | undefined> {
     const path = join(this.workspace.root, strategyFile(name));
     return new Watched([path], async () =>
-      statSync(path, { throwIfNoEntry: false }) ? loadDomain(this.workspace, checkDomain(name)) : undefined,
+      (await isThere(path)) ? loadDomain(this.workspace, checkDomain(name)) : undefined,
     );
   }
 }
@@ -132,6 +143,14 @@ async function foldersIn(path: string): Promise<string[]> {
   return entries.flatMap((entry) => (entry.isFile() || entry.name.startsWith('.') ? [] : entry.name)).sort();
 }
 
+/** What keeps us from knowing, such as a permission, is for the reading to report. */
+function isThere(path: string): Promise<boolean> {
+  return stat(path).then(
+    () => true,
+    (error: unknown) => errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR',
+  );
+}
+
 function troubleWith(usualFile: string, failure: Failure | undefined, did: string, domain?: string): Trouble[] {
   if (!failure) return [];
   const problems = failure instanceof SettingsError ? failure.problems : [];
@@ -139,6 +158,7 @@ function troubleWith(usualFile: string, failure: Failure | undefined, did: strin
   // A variable that many strategies use is one cause, however many it breaks.
   const variable = message?.match(/^\$\{\w+\}/)?.[0];
   const cause = variable ? `unset:${variable}` : `${file}:${causeOf(failure.toJSON())}`;
-  const next = `mend ${file}${line ? `, line ${line}` : ''}; it is read again as soon as you save`;
+  const mend = variable ? `set ${variable.slice(2, -1)} in .env` : `mend ${file}${line ? `, line ${line}` : ''}`;
+  const next = `${mend}; it is read again as soon as you save`;
   return [{ cause, domain, step: `read ${file}`, failure: failure.toJSON(), did, next }];
 }

@@ -56,7 +56,7 @@ export class Watched<T> {
       this.#readAt = undefined;
     }
     if (this.#readAt !== undefined) return this.failure !== undefined && Math.abs(now - this.#readAt) >= READ_AGAIN;
-    const blanks = stamps.filter((it) => it.startsWith('0 ')).length;
+    const blanks = stamps.filter(isBlank).length;
     if (!isFirst && Math.abs(now - this.#changedAt) < (blanks > this.#blanks ? GRACE : SETTLE)) return false;
     this.#blanks = blanks;
     return true;
@@ -71,4 +71,9 @@ export class Watched<T> {
     }
     this.#readAt = now;
   }
+}
+
+/** Whether a stamp is that of a file that is empty or missing. */
+export function isBlank(stamp: string): boolean {
+  return stamp.startsWith('0 ');
 }

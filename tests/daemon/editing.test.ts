@@ -70,12 +70,13 @@ test('a broken strategy is one notice with its line, across a restart, and other
 test.each([
   ['harness.yaml', 'timezone: UTC\nconcurrency: many\n', 'harness.yaml:2'],
   ['harness.yaml', harness({ database_url: 'postgres://127.0.0.1/none' }), 'Restart the daemon'],
+  ['harness.yaml', '', 'harness.yaml is gone, or empty'],
   ['recovery-policy.md', policy('transient | shrug | 1 | 1s'), 'recovery-policy.md:3'],
 ])('a bad edit of %s leaves the last good one in force', async (file, text, said) => {
   const blog = quietWorkspace();
   const daemon = await startScheduler(blog.root, START);
   blog.write({ [file]: text });
-  await daemon.seconds(6);
+  await daemon.seconds(7);
   await daemon.at('2026-03-02T07:00Z');
   expect(await daemon.notices()).toMatchObject([{ body: expect.stringContaining(said) }]);
   expect(blog.records(undefined, 'run.ended')).toMatchObject([{ end: { ending: 'skipped' } }]);
@@ -88,7 +89,10 @@ test('a variable that several strategies lack is one incident, which .env mends'
   await daemon.seconds(5);
   blog.write({ '.env': 'DISCLOSURE=Drafted by a model.\n' });
   await daemon.seconds(2);
-  expect(await daemon.notices()).toMatchObject([{ level: 'failure' }, { level: 'recovery' }]);
+  expect(await daemon.notices()).toMatchObject([
+    { body: expect.stringContaining('Next: set DISCLOSURE in .env') },
+    { level: 'recovery' },
+  ]);
   expect(daemon.files.domain('other')?.settings.disclosure).toBe('Drafted by a model.');
 });
 
@@ -100,6 +104,7 @@ test("a new domain is taken up, and a removed one's incident closes", async () =
 
   rmSync(join(blog.root, 'domains/blog'), { recursive: true });
   mkdirSync(join(blog.root, 'domains/news'));
+  symlinkSync('../harness.yaml', join(blog.root, 'domains/link-to-a-file'));
   await daemon.seconds(2);
   blog.write({ 'domains/news/strategy.md': quiet() });
   await daemon.seconds(4);
