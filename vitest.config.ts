@@ -1,9 +1,12 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** `npm test` runs the first project. The others need servers or a browser, and have scripts of their own. */
 export default defineConfig({
   test: {
     globalSetup: 'tests/support/build.ts',
+    // Most tests wait on child processes, so the default of one core less than there are would leave the machine idle.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

@@ -75,6 +75,7 @@ function paragraphs(node: Nodes): string[] {
 
 function words(node: Nodes): string {
   if (node.type === 'break') return ' ';
+  if (node.type === 'inlineCode') return `\`${node.value}\``;
   if ('value' in node) return node.value;
   return 'children' in node ? node.children.map(words).join('') : '';
 }
@@ -91,9 +92,10 @@ function opening([first = '', ...rest]: string[]): string {
   return text;
 }
 
+/** All but code spans. */
 function escaped(text: string): string {
   return text
-    .replaceAll(/[\\`*_[\]<>#|~]/g, '\\$&')
+    .replaceAll(/(`[^`]+`)|[\\`*_[\]<>#|~]/g, (mark, code) => code ?? `\\${mark}`)
     .replace(/^(\d+)([.)]) /, '$1\\$2 ')
     .replace(/^[-+]/, '\\$&');
 }
