@@ -66,8 +66,8 @@ function reportCases(cases: Case[]): void {
       ...each,
       blocked: findings.length > 0,
       caught: findings.some(({ start, end }) => faults.some((fault) => start < fault.end && fault.start < end)),
-      // Cases from one document share a group, and so stay on one side.
-      part: createHash('sha256').update(each.group).digest().readUInt8() % 2 === 0 ? 'development' : 'held out',
+      // Cases from one document share a group, and so stay on one side. A quarter of the groups are held out.
+      part: createHash('sha256').update(each.group).digest().readUInt8() % 4 === 3 ? 'held out' : 'development',
     };
   });
   for (const part of ['all', 'development', 'held out']) {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CITATIONS } from '../../core/channels/render/line.ts';
 import { splitSentences } from '../../core/gate/sentences.ts';
 import { blocks, check, warnings } from './checking.ts';
 
@@ -116,3 +117,14 @@ test('any text gives spans that point at their own words', () => {
     { seed: 4, numRuns: 300 },
   );
 });
+
+test.each(['[E2]', '[E1, E2]', '[E1-E2]', '[^E2]', '［Ｅ２］', '【E1・E2】', '[E1 E2]', '[E0308]', '[E]', '[e2]'])(
+  '%s is a citation to the gate exactly when it is one to the channels',
+  (mark) => {
+    const isCitation = mark.replace(CITATIONS, '') === '';
+    expect(
+      blocks(`It had 77 views ${mark}.`, ['Nothing.', { text: 'views: 77', metric: true }]).includes('number: 77'),
+    ).toBe(!isCitation);
+    expect(blocks(`It is up ${mark}.`, []).some((finding) => finding.startsWith('citation'))).toBe(isCitation);
+  },
+);

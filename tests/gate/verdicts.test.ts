@@ -23,6 +23,15 @@ test('a quote is accepted through white space, quotation marks and width', () =>
   });
 });
 
+test.each(['We rewrote the planner.', 'rewrote [the planner](https://example.com/a).'])(
+  'a quote from Markdown is accepted with or without its markup: %s',
+  (quote) => {
+    const notes = [{ id: 'E1', text: 'We rewrote [the planner](https://example.com/a).', own: false }];
+    const verdict = { sentence: 'S1', verdict: 'supported', evidence: 'E1', quote };
+    expect(judgeVerdicts(splitSentences('It is new.'), [verdict], notes, 'en').defects).toEqual([]);
+  },
+);
+
 test.each(['unsupported', 'contradicted'])('%s blocks, with the reason', (verdict) => {
   expect(judge('It is slower.', [{ verdict, reason: 'The notes say faster.' }]).findings).toMatchObject([
     {

@@ -4,7 +4,7 @@ import { matchAt, type Span, spansIn } from '../text/span.ts';
 import { stemOf } from '../text/words.ts';
 import type { DateMention, Day } from '../values/dates.ts';
 import type { Reading } from '../values/reading.ts';
-import { couldBeYear } from '../values/years.ts';
+import { couldBeYear, shortYears } from '../values/years.ts';
 import { absence } from './absence.ts';
 import { misdated } from './occasions.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
@@ -59,10 +59,10 @@ function onAnotherDay(subject: Subject, paragraph: Paragraph, date: DateMention)
   if (!isDay(date) || spansIn(draft.values.dates, draft.contextOf(date).sentence).length > 1) return undefined;
   const isSame = ({ readings }: DateMention) =>
     readings.some((known) => date.readings.some(({ month, day }) => month === known.month && day === known.day));
-  return misdated(subject, paragraph, date, ({ values: { dates } }) => ({
-    same: dates.filter(isSame),
-    others: dates.filter((other) => isDay(other) && !isSame(other)),
-  }));
+  return misdated(subject, paragraph, date, {
+    same: ({ values }) => values.dates.filter(isSame),
+    others: ({ values }) => values.dates.filter((other) => isDay(other) && !isSame(other)),
+  });
 }
 
 function speaksOfQuarter(item: Item): boolean {
@@ -83,8 +83,11 @@ function* entriesOf(item: Item): Iterable<[number, Span]> {
       for (const key of keysOf({ ...day, year: day.year ?? NO_YEAR })) yield [key, date];
   }
   // What reads as a year in the draft may be a plain number here: 2,048, 二千十八, FY2024.
-  for (const figure of item.values.figures)
+  for (const figure of item.values.figures) {
     for (const { value } of figure.amounts) if (couldBeYear(value)) yield [keyOf({ year: value }), figure];
+    const [year] = shortYears(item, figure);
+    if (year) yield [keyOf({ year }), figure];
+  }
 }
 
 /** All that a date bears out: 2024-03-05 also bears out "March 5", "Q1 2024" and "2024". */

@@ -1,4 +1,4 @@
-import { detectLanguage, primaryOf } from '../text/language.ts';
+import { detectLanguage, lacksGrammarOf, primaryOf } from '../text/language.ts';
 import { blankQuotations } from '../text/quoted.ts';
 import { mask } from '../text/span.ts';
 import { doubtful, forbidden, type Outcome } from './outcome.ts';
@@ -19,7 +19,9 @@ export function* checkLanguage({ page, draft, paragraphs, options: { language } 
 
   // Paragraphs that are each too short to tell may still tell together.
   const suspects = textOf(strays).length > textOf(written).length / 2 ? strays : written;
-  const found = otherLanguage(textOf(suspects), language);
+  const found =
+    otherLanguage(textOf(suspects), language) ??
+    (lacksGrammarOf(primaryOf(language), textOf(written)) ? detectLanguage(textOf(written))?.language : undefined);
   const first = strays[0] ?? written[0];
   if (found && first) yield forbidden(first, `The draft reads as "${found}". Write all of it in "${language}".`);
   else for (const stray of strays) yield doubtful(stray, `This paragraph does not read as "${language}".`);

@@ -4,6 +4,7 @@ import { isVersion } from '../values/versions.ts';
 import { isYear } from '../values/years.ts';
 import { absence } from './absence.ts';
 import { closestRival, contradicts, misattachment } from './numbers/attachment.ts';
+import { groupIn, withinBound } from './numbers/counts.ts';
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
 import { periodIn } from './numbers/periods.ts';
@@ -39,6 +40,8 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   if (whole) return backed(figure, whole);
   const rival = closestRival(said, mentionsAbout(said.context, paragraph.scope));
   const isCountedOtherwise = rival !== undefined && contradicts(said, rival);
+  const counted = withinBound(said, rival) ?? groupIn(said, rival);
+  if (counted) return backed(figure, counted);
   const worked = derivation(said, isCountedOtherwise ? rival : undefined);
   if (worked) return { span: figure, verdict: 'backed', ...worked };
 

@@ -53,10 +53,11 @@ function onAnotherDay(subject: Subject, paragraph: Paragraph, mention: WeekdayMe
   if (mention.form !== 'name' || spansIn(draft.weekdays, draft.contextOf(mention).sentence).length > 1)
     return undefined;
   const isSame = ({ days }: WeekdayMention) => days.some((day) => mention.days.includes(day));
-  return misdated(subject, paragraph, mention, ({ weekdays, timetable }) => ({
-    same: weekdays.filter(isSame),
-    others: timetable.length > 2 ? [] : weekdays.filter((other) => other.form === 'name' && !isSame(other)),
-  }));
+  return misdated(subject, paragraph, mention, {
+    same: ({ weekdays }) => weekdays.filter(isSame),
+    others: ({ weekdays, timetable }) =>
+      timetable.length > 2 ? [] : weekdays.filter((other) => other.form === 'name' && !isSame(other)),
+  });
 }
 
 /** The date is checked on its own. The day beside it blocks only where the evidence puts another there. */

@@ -4,7 +4,7 @@ import { detectLanguage } from '../text/language.ts';
 import { withoutMarkup } from '../text/markup.ts';
 import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
-import { stemOf, WORD } from '../text/words.ts';
+import { eachWord, stemOf } from '../text/words.ts';
 import { sentenceAround } from '../values/context.ts';
 import type { Figure } from '../values/figures.ts';
 import { guessedNotation } from '../values/notation.ts';
@@ -127,8 +127,7 @@ function indexStems(lower: string, text: string): Map<string, number[]> {
     if (places) places.push(at);
     else byStem.set(stem, [at]);
   };
-  const words = new RegExp(WORD);
-  for (let match = words.exec(lower); match; match = words.exec(lower)) add(match[0], match.index);
+  eachWord(lower, add);
   for (const { 1: head = '', 2: tail = '', index } of text.matchAll(
     /[A-Z](?<=([A-Za-z][a-z]{1,20}).)(?=([a-z]{1,20}))/g,
   )) {

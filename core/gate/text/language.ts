@@ -45,6 +45,14 @@ export function detectLanguage(text: string): Guess | undefined {
   return { language: best.language, sure: best.score - next.score >= 3 && best.score >= 1.25 * next.score };
 }
 
+/** Whether a text, however short, has some grammar of another language and none at all of this one. */
+export function lacksGrammarOf(language: string, text: string): boolean {
+  const words = foldCase(text).match(/[a-z]+/g) ?? [];
+  const own = Object.entries(FUNCTION_WORDS).find(([tag]) => tag === language)?.[1];
+  const hasOwn = language === 'ja' ? /[\u3040-\u9fff]/.test(text) : !own || words.some((word) => own.has(word));
+  return !hasOwn && words.filter((word) => ANY_GRAMMAR.has(word)).length >= 2;
+}
+
 /** `pt` for `pt-BR`. */
 export function primaryOf(tag: string): string {
   return tag.toLowerCase().replace(/[-_].*/s, '');

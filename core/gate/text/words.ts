@@ -12,6 +12,16 @@ const SAME = new Map(
 const GRAMMAR = new Map(Object.entries(FUNCTION_WORDS));
 const ANY_GRAMMAR = new Set(Object.values(FUNCTION_WORDS).flatMap((words) => [...words]));
 
+/** `match` makes one array where `matchAll` makes one for each word, which for a whole text is most of the cost. */
+export function eachWord(text: string, visit: (word: string, at: number) => void): void {
+  let at = 0;
+  for (const word of text.match(WORD) ?? []) {
+    at = text.indexOf(word, at);
+    visit(word, at);
+    at += word.length;
+  }
+}
+
 /** Rough, but the same for a singular and its plural, and for most forms of a verb. */
 export function stemOf(word: string): string {
   if (word.length <= 3) return word;

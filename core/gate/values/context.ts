@@ -1,5 +1,5 @@
 import { matchAt, type Span, spanAt } from '../text/span.ts';
-import { isFunctionWord, stemOf, WORD } from '../text/words.ts';
+import { eachWord, isFunctionWord, stemOf, WORD } from '../text/words.ts';
 import {
   BOUNDS_AFTER,
   BOUNDS_BEFORE,
@@ -51,7 +51,12 @@ const PER_AFTER = new RegExp(
   'y',
 );
 const PER_BEFORE = new RegExp(`(?<=(?=[^a-z])${PERIOD}約?)`, 'y');
-const DIRECTION = new RegExp(`(?<![a-z])${anyOf(DIRECTIONS.keys())}(?![a-z]| to\\b(?<=up to))`, 'g');
+const DIRECTION = `(?<![a-z])(${anyOf(DIRECTIONS.keys())})(?![a-z]| to\\b(?<=up to))`;
+const DIRECTION_BEFORE = new RegExp(
+  `(?<=${DIRECTION}(?: (?:by|of|de|del|em|en|un|about|around|nearly|over|cerca)){0,4} )`,
+  'y',
+);
+const DIRECTION_AFTER = new RegExp(`(?: | de |[のも]?[削激急]?)${DIRECTION}`, 'y');
 
 export function contextOf(reading: Reading, figure: Span): Context {
   const { lower } = reading;
@@ -64,7 +69,7 @@ export function contextOf(reading: Reading, figure: Span): Context {
     counted: countedBy(reading, figure),
     counter: matchAt(COUNTER, lower, figure.end)?.[1],
     bound: boundOf(lower, figure),
-    direction: directionOf(lower, figure, sentence),
+    direction: directionOf(lower, figure),
     per: PERIODS.get((matchAt(PER_AFTER, lower, figure.end) ?? matchAt(PER_BEFORE, lower, figure.start))?.[1] ?? ''),
   };
 }
@@ -90,11 +95,15 @@ export function sentenceAround(text: string, span: Span): Span {
 
 function topicOf({ lower, notation, values }: Reading, figure: Span, sentence: Span): Map<string, number> {
   const topic = new Map<string, number>();
-  const wordsIn = (start: number, end: number) =>
-    Array.from(lower.slice(start, end).matchAll(WORD), ({ 0: word, index }) => ({ word, at: start + index })).filter(
-      ({ word, at }) =>
-        !isFunctionWord(word, notation.language) && !DIRECTIONS.has(word) && !spanAt(values.figures, at),
-    );
+  const wordsIn = (start: number, end: number) => {
+    const words: { word: string; at: number }[] = [];
+    eachWord(lower.slice(start, end), (word, index) => {
+      const at = start + index;
+      if (!isFunctionWord(word, notation.language) && !DIRECTIONS.has(word) && !spanAt(values.figures, at))
+        words.push({ word, at });
+    });
+    return words;
+  };
   const sides = [wordsIn(sentence.start, figure.start).reverse(), wordsIn(figure.end, sentence.end)];
   for (const side of sides) {
     let weight = 1;
@@ -137,16 +146,9 @@ function boundOf(lower: string, { start, end }: Span): Bound | undefined {
 }
 
 /** Only a word that is all but attached counts: "fell by about 5%", "a 5% drop", "5%増", "(-5%)". */
-function directionOf(lower: string, figure: Span, sentence: Span): Direction | undefined {
+function directionOf(lower: string, figure: Span): Direction | undefined {
   const sign = matchAt(SIGNED_CHANGE, lower, figure.start);
   if (sign) return sign[1] ? 'down' : 'up';
-  const before = lower.slice(Math.max(sentence.start, figure.start - 32), figure.start);
-  const earlier = Array.from(before.matchAll(DIRECTION)).at(-1);
-  const gap = earlier && before.slice(earlier.index + earlier[0].length);
-  if (earlier && /^(?: (?:by|of|de|del|em|en|un|about|around|nearly|over|cerca))* $/.test(gap ?? ''))
-    return DIRECTIONS.get(earlier[0]);
-  const after = lower.slice(figure.end, Math.min(sentence.end, figure.end + 20));
-  const [later] = after.matchAll(DIRECTION);
-  const isAttached = later && /^(?: | de |[のも]?[削激急]?)$/.test(after.slice(0, later.index));
-  return isAttached ? DIRECTIONS.get(later[0]) : undefined;
+  const word = matchAt(DIRECTION_BEFORE, lower, figure.start) ?? matchAt(DIRECTION_AFTER, lower, figure.end);
+  return DIRECTIONS.get(word?.[1] ?? '');
 }

@@ -5,6 +5,7 @@ import type { Reading } from './reading.ts';
 const WITH_NEN = /^(?:\d{4}|[〇一二三四五六七八九十百千]+) ?年$/;
 const COUNTS_SOMETHING = / (?:[a-z]{2,20}[^siu]s|people)\b|[\u30a0-\u9fff]/y;
 const INTRODUCED = /(?<=\b(?:in|the|its|from|since|until|em|en|desde) )/y;
+const SHORT_YEAR = /(?:(?<=\b(19|20)\d\d[-–/])|(?<= ')|(?=\d0年代))(\d\d)(?![\d%']|[.,]\d)(s\b|年代)?/y;
 
 export function couldBeYear(value: number): boolean {
   return Number.isInteger(value) && value >= 1500 && value <= 2100;
@@ -18,4 +19,12 @@ export function isYear({ lower }: Reading, { start, end, form, amounts }: Figure
   return (
     /^\d{4}$/.test(written) && (!matchAt(COUNTS_SOMETHING, lower, end) || matchAt(INTRODUCED, lower, start) !== null)
   );
+}
+
+/** The years that two digits may stand for: the 15 of "2014–15", '85, "the '80s", 90年代. */
+export function shortYears({ lower }: Reading, { start }: Figure): number[] {
+  const { 1: century, 2: digits, 3: decade } = matchAt(SHORT_YEAR, lower, start) ?? [];
+  if (!digits) return [];
+  const year = Number((century ?? (Number(digits) < 30 ? '20' : '19')) + digits);
+  return Array.from({ length: decade ? 10 : 1 }, (_, later) => year + later);
 }

@@ -13,7 +13,8 @@ export const NO_QUANTITY = at(
   // "2." at the start of a line or a sentence, "(2)", a footnote's "[2]", 第二に.
   /(?<=(?:^|\n|[.:;。)] )[ (#第]{0,2})[\d一二三四五六七八九十]{1,2}(?:(?:\.\d\d?)?[.)](?= \S|[\u3040-\u9fff])|: )/,
   /(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)|(?<=第)[一二三四五1-5][にのは]|[\d二三四五]つ目/,
-  // The top of a rating's scale.
+  // The ends of a rating's scale.
+  /(?<=\bscale (?:of|from) (?:[01](?: to |-))?|\bout of a possible )(?:[015]|10|five|ten)\b/,
   /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/|\b(?:rat(?:ed|ing)|score)\b[^.]{0,30}(?: out of |\/))(?:5|five|10)\b|(?<=out of )(?:5|five)(?:\.0)? stars/,
 );
 

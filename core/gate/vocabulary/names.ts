@@ -10,6 +10,7 @@ export const COMMON_CAPITALS = set(`
   db etl sla slo sre devops qps rps ttl lts eol cve rfc semver nosql acid cors xss csrf toml svg png jpeg gif rag poc
   english portuguese spanish japanese celsius fahrenheit
   president governor senator minister secretary director chief executive officer manager professor doctor mayor judge
+  lieutenant sergeant captain colonel representative reverend
   presidente ministro diretor street avenue road drive boulevard county city state province
   note warning important caution tip summary digest update source sources step part passage passages conclusion
   overview introduction example question answer pros cons
@@ -44,6 +45,7 @@ export const ALIASES = list(`
   us=usa=united=states=america=american=eua=eeuu uk=britain=british=united=kingdom eu=european=europe=union=ue
   un=onu=nations france=french spain=spanish netherlands=dutch=holland switzerland=swiss denmark=danish poland=polish
   greece=greek ireland=irish wales=welsh china=chinese italy=italian thailand=thai
+  norway=norwegian finland=finnish philippines=filipino gop=republican
   kubernetes=k8s postgres=postgresql javascript=js typescript=ts go=golang node=nodejs
   al=alabama ak=alaska az=arizona ar=arkansas ca=california co=colorado ct=connecticut fl=florida ga=georgia hi=hawaii
   il=illinois ks=kansas ky=kentucky la=louisiana md=maryland ma=massachusetts mi=michigan mn=minnesota ms=mississippi

@@ -21,6 +21,6 @@ export const SECRETS: [what: string, shape: RegExp][] = [
   ],
   [
     'a credential',
-    /(?<=(?:api[_-]?key|secret|secret_access_key|token|password)["']? ?[:=] ?["']?)(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[a-z])[\w+/-]{24,}=*/gi,
+    /(?<![\w+/-])(?=[\w+/-]{24})(?<=(?:api[_-]?key|secret|secret_access_key|token|password)["']? ?[:=] ?["']?)(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[a-z])[\w+/-]{24,}=*/gi,
   ],
 ];

@@ -26,6 +26,7 @@ describe('dates', () => {
     en-GB | It shipped on 2024-03-05. | It shipped on 3/5/2024. | 3/5/2024
     en | It runs from March 3 to March 5. | It runs March 3–5.
     en | It runs from March 3 to March 5. | It runs March 3–6. | March 3–6
+    en | It ran in 2014-15. | It ended in 2015.
     en | It was written in 1994. | It was written in the 1990s.
     en | Of 10 tests, 5 fail. | Some 5 out of 10 may fail, and we march on.
     pt | It shipped on March 5, 2024. | Saiu em 5 de março de 2024.
@@ -78,6 +79,8 @@ describe('days of the week', () => {
     'date',
     `
     en | The bank acted on Wednesday. | The bank acted on Thursday. | Thursday
+    en | The bank acted on Wednesday, as it does daily. | The bank acted on Sunday. | Sunday
+    en | The central bank acted on Wednesday. Shares fell on Tuesday. | The central bank acted on Tuesday. | Tuesday
     en | The bank acted on 2024-03-05. | The bank acted on Tuesday.
     pt | The bank acted on Wednesday. | O banco agiu na quarta-feira.
     ja | The bank acted on Wednesday. | 銀行は木曜日に動いた。 | 木曜日

@@ -20,6 +20,10 @@ describe('names', () => {
     en | It was built by Ada Lovelace, not by Lord Byron. | The tool was built by Ada Byron. | Ada Byron
     en | It was built by John Smith. | Jane Smith said it works. | Jane Smith
     en | It was built by John F. Smith. | Today Smith said so, as John Smith would.
+    en | Marvel Comics made the Avengers. | It is a Marvel Avengers film.
+    en | It is a Ford F-150 Lightning. | They drove the Ford F-150 Lightning.
+    en | It sells in Iraq and Sweden. | It has Iraqi and Swedish users.
+    en | It sells in Iraq. | It has Iranian users. | Iranian
     en | The Bank of Japan acted. | The Bank of India acted. | Bank of India
     en | It is sold by ForwardTech. | It is sold by ForwardLabs. | ForwardLabs
     en | It runs on the H100. | It runs on the H200. | H200

@@ -71,6 +71,8 @@ describe('units and signs', () => {
     en | Sales rose 5% in the year. | Sales fell 5% in the year. | 5%
     pt | Sales rose 5% in the year. | As vendas caíram 5% no ano. | 5%
     ja | 売上は前年比5%増だった。 | 売上は前年比5%減だった。 | 5%
+    en | Plans:⏎1. Basic is cheap.⏎2. Pro is not. | It has a two-year term. | two-year
+    pt | O rapaz comemora o sexto aniversário. | O rapaz faz seis anos.
     en | They run GPT-4 in production. | They run 4 servers in production. | 4
   `);
 });
@@ -92,6 +94,9 @@ describe('rounding, bounds and ranges', () => {
     en | It has 980 users. | It has 1,000+ users. | 1,000
     en | It has under 500 users. | It has over 500 users. | 500
     en | It has 500 users. | It has more than 500 users. | 500
+    en | It has 5,000 users. | It has more than 100 users.
+    en | It has 5,000 users. | It has more than 100 servers. | 100
+    en | The storm closed 147 schools on the coast. | Nearly 150 were shut, local officials and teachers report.
     en | It has 500 users. | It has at least 500 users.
     en | The work took 3 years. | The work was done over 3 years.
     pt | It has more than 500 users. | Tem menos de 500 usuários. | 500
@@ -114,6 +119,7 @@ describe('a real value on the wrong thing', () => {
     en | The firm has 12 engineers and 40 customers. | The firm has 40 engineers. | 40
     en | The firm has 12 engineers and 40 customers. | The firm serves 40 clients.
     en | It ships with 14 locales. | It supports 14 languages.
+    en | The outage hit 147 people. | In all, 147 complained.
     en | The firm has 500 users. | The firm has 500 servers. | 500
     en | Revenue grew 12% and costs grew 5%. | Revenue grew 5%. | 5%
     en | Revenue grew 12% and costs grew 5%. | Costs grew 5%, while revenue grew 12%.
@@ -148,8 +154,15 @@ describe('a figure worked out from two others', () => {
     en | It ran from 2011 to 2020. | It ran for nine years.
     en | It ran from 2011 to 2020. | It ran for 12 years. | 12 years
     en | It is open Monday to Saturday. | It is open six days a week.
+    en | Monday to Saturday: 9:00-17:00 | It is open seven days a week. | seven days
+    en | Daily: 9:00-17:00 | It is open seven days a week.
     en | It has 100 users and 60 admins. | Users fell 40% [E1]. | 40%
     en | It took 100 ms, then 80 ms. The cache is 10% faster. | The cache is 25% faster [E1]. | 25%
+    en | Three boys and two girls play. | Five children play.
+    en | Three boys and two girls play. | Five boys play. | Five
+    en | It ran in 2014 and 2015. | It ran in 2014–15.
+    en | It ran in 2014 and 2015. | It ran in 2014–17. | 17
+    ja | 1994年に始まった。 | 90年代に始まった。
     en | Of 400 tests, 100 failed. | 25% of the tests failed.
     en | Churn went from 8% to 5%. | Churn fell 3 percentage points.
     en | It has 30 Go services and 12 Rust services. | It has 42 services in total.
@@ -193,7 +206,17 @@ describe('numbers that claim nothing', () => {
   });
 });
 
+test('years ago are counted from today', () => {
+  const options = { language: 'en', today: '2026-01-05' };
+  expect(blocks('It was founded ten years ago.', 'It was founded in 2016.', options)).toEqual([]);
+  expect(blocks('It was founded 12 years ago.', 'It was founded in 2016.', options)).toEqual(['number: 12 years']);
+});
+
 describe('the message', () => {
+  test('quotes the same amount in another currency', () => {
+    expect(check('料金は20円です。', 'The plan costs $20.').findings[0].message).toContain('"The plan costs $20."');
+  });
+
   test('quotes the figure that was probably meant', () => {
     const { findings } = check('The cache cut latency by 45%.', ['It has 44 nodes.', 'The cache cut latency by 30%.']);
     expect(findings[0].message).toContain('E2 says: "The cache cut latency by 30%."');

@@ -1,6 +1,6 @@
-import { foldCase } from '../../text/fold.ts';
 import { type Span, spanAt } from '../../text/span.ts';
 import { isFunctionWord } from '../../text/words.ts';
+import type { Reading } from '../../values/reading.ts';
 import {
   COMMON_CAPITALS,
   JAPANESE_NOBODY,
@@ -45,14 +45,19 @@ const CAPITALS_TELL = new Set(['en', 'pt', 'es', 'ja', undefined]);
 /** What looks like a name in one sentence of the draft. */
 export function namesIn(subject: Subject, sentence: Span, isHeadline: boolean): Name[] {
   const { text, notation } = subject.draft;
-  const words = wordsIn(text, sentence, WORD).filter((word) => word.text.length <= LONGEST && !isValue(subject, word));
+  const words = wordsIn(subject.draft, sentence, WORD).filter(
+    (word) => word.text.length <= LONGEST && !isValue(subject, word),
+  );
   const proseStart = startOfProse(subject, sentence, words, isHeadline);
 
   const names: Name[] = [];
   for (const [index, word] of words.entries()) {
     if (!isCapitalised(word)) continue;
     const last = names.at(-1);
-    const name = last && JOINS.test(text.slice(last.end, word.start)) ? last : { ...word, words: [], telling: [] };
+    const name =
+      last && JOINS.test(text.slice(last.end, word.start))
+        ? last
+        : { start: word.start, end: word.end, words: [], telling: [] };
     if (name !== last) names.push(name);
     name.end = word.end;
     name.words.push(word);
@@ -70,7 +75,7 @@ export function namesIn(subject: Subject, sentence: Span, isHeadline: boolean): 
     if (!isCommon(word) && (capitalTells || DISTINCTIVE.test(word.text) || WELL_KNOWN.has(word.plain)))
       name.telling.push(word);
   }
-  const japanese = notation.language === 'ja' ? wordsIn(text, sentence, JAPANESE_NAME) : [];
+  const japanese = notation.language === 'ja' ? wordsIn(subject.draft, sentence, JAPANESE_NAME) : [];
   return [
     ...names.flatMap(narrowed),
     ...japanese
@@ -85,12 +90,12 @@ function narrowed(name: Name): Name[] {
   return first && last ? [{ ...name, start: first.start, end: last.end }] : [];
 }
 
-function wordsIn(text: string, { start, end }: Span, pattern: RegExp): Word[] {
+function wordsIn({ text, lower }: Reading, { start, end }: Span, pattern: RegExp): Word[] {
   return Array.from(text.slice(start, end).matchAll(pattern), ({ 0: word, index }) => ({
     start: start + index,
     end: start + index + word.length,
     text: word,
-    plain: foldCase(word),
+    plain: lower.slice(start + index, start + index + word.length),
   }));
 }
 

@@ -7,7 +7,7 @@ import { ALIASES } from '../../vocabulary/names.ts';
 import type { Name, Word } from './candidates.ts';
 
 const MOST_PLACES = 100;
-/** A people or a language shares this much with its country: Mexican, Japanese, brasileiro. */
+/** A people or a language shares this much with its country: Mexican, brasileiro. A short one, as Iraqi, one less. */
 const ROOT = 5;
 const DEMONYM = '(?:an|ese|ish|ic|i|eir[oa]|an[oa]|ense|es|esa)s?';
 const IS_DEMONYM = new RegExp(`${DEMONYM}$`);
@@ -31,7 +31,11 @@ export function findWord(plain: string, evidence: readonly Item[]): Passage | un
 }
 
 /** Where the evidence has it in another form: abbreviated, spelled out, joined up, split, or as a demonym. */
-export function findVariant({ plain, text }: Word, { words }: Name, evidence: readonly Item[]): Passage | undefined {
+export function findVariant(
+  { plain, text }: Word,
+  { words, telling }: Name,
+  evidence: readonly Item[],
+): Passage | undefined {
   if (!/^[a-z]/.test(plain)) return search(new RegExp(plain), 'lower', evidence);
   const parts = words.map((word) => word.plain);
   const aliases = ALIASES.filter((spellings) => spellings.includes(plain)).flat();
@@ -40,11 +44,13 @@ export function findVariant({ plain, text }: Word, { words }: Name, evidence: re
   const acronyms = [...aliases.filter((alias) => alias.length <= 3), ...initials];
 
   // Words hold only letters, digits and hyphens, so they are safe in a pattern.
-  const root = text.slice(0, ROOT);
+  const root = text.slice(0, telling.length === 1 && text.length <= 8 ? ROOT - 1 : ROOT);
   const shapes = [
     ...acronyms.map((acronym) => `${[...acronym.toUpperCase()].join('\\.?')}\\b`),
     ...(/^[A-Z]{2,6}s?$/.test(text) ? [[...text.replace(/s$/, '')].join(NEXT_INITIAL)] : []),
-    ...(/^\p{L}{5}/u.test(text) ? [IS_DEMONYM.test(plain) ? root : `${root}\\p{Ll}{0,5}${DEMONYM}\\b`] : []),
+    ...(/^\p{L}{4}/u.test(text)
+      ? [IS_DEMONYM.test(plain) ? root : `${text.slice(0, ROOT)}\\p{Ll}{0,${text.length < ROOT ? 1 : 5}}${DEMONYM}\\b`]
+      : []),
   ];
   const pieces = foldCase(text.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])-?(?=\d)/g, ' ')).split(' ');
   return (

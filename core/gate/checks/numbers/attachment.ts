@@ -1,5 +1,5 @@
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
-import { spanAt, spansIn } from '../../text/span.ts';
+import { matchAt, spanAt, spansIn } from '../../text/span.ts';
 import { alike, hasSynonyms } from '../../text/words.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import { isYear } from '../../values/years.ts';
@@ -25,6 +25,8 @@ const LABEL = 0.7;
 /** The words that speak for a rival must weigh this much, and this many times those that speak for the match. */
 const CONVINCING = 0.4;
 const MARGIN = 3;
+const FEW_FIGURES = 8;
+const PLURAL = /\+?(?:[ -][a-z]{2,30}){1,3}(?<=s)\b/y;
 /** Two words right beside both figures. */
 const SURE = 1.5;
 
@@ -56,7 +58,8 @@ export function misattachment(said: Said, matches: Match[]): string | undefined 
 
   // In a long text some figure rounds to any value, so a rounded one must share a word.
   const isCoincidence = isRounded && best.affinity === 0 && contexts.every((known) => hasOwnLabel(known, context));
-  const isUnrelated = isCoincidence && [context, ...contexts].every(({ topic }) => topic.size > 3);
+  const isLong = paragraph.scope.reduce((sum, { values }) => sum + values.figures.length, 0) > FEW_FIGURES;
+  const isUnrelated = isLong && isCoincidence && [context, ...contexts].every(({ topic }) => topic.size > 3);
   if (isUnrelated || contexts.every((known) => isRenamed(said, known)))
     return `${says(passageOf(best))} Name it as the evidence does, or leave it out.`;
   return undefined;
@@ -137,6 +140,8 @@ function isRenamed(said: Said, known: Context): boolean {
   const { figure, context } = said;
   if (figure.form !== 'digits' || figure.amounts[0]?.unit || context.counted.length === 0 || known.counted.length === 0)
     return false;
+  // In "150 died" the word after the figure is no name for what it counts.
+  if (!context.counted.some(hasSynonyms) && !matchAt(PLURAL, said.subject.draft.lower, figure.end)) return false;
   const isShared =
     context.counted.some((stem) => known.topic.has(stem)) || known.counted.some((stem) => context.topic.has(stem));
   return likeness(said, known) === UNLIKE && !isShared && [...context.counted, ...known.counted].some(hasSynonyms);

@@ -1,9 +1,10 @@
 import type { Item, Passage } from '../../evidence/item.ts';
 import type { Span } from '../../text/span.ts';
 import { followsName } from '../../values/versions.ts';
+import { shortYears } from '../../values/years.ts';
 import type { Said } from './support.ts';
 
-/** What reads as a figure may be part of another value in the evidence: "the 5th", "at 14h", "9 to 5", "Node 22". */
+/** What reads as a figure may be part of another value in the evidence: "the 5th", "at 14h", "9 to 5", "Node 22", "'85". */
 export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Passage | undefined {
   const written = draft.lower.slice(figure.start, figure.end);
   const value = figure.amounts[0]?.value;
@@ -16,7 +17,9 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
     (figure.otherEnd !== undefined && /^\d\d?$/.test(written) && draft.contextOf(figure).counted.length === 0);
   const isRelease =
     followsName(draft, figure) || (/^\d+\.\d+$/.test(written) && draft.contextOf(figure).counted.length === 0);
-  const within = ({ values }: Item): Span | undefined =>
+  const years = shortYears(draft, figure);
+  const within = ({ values, dates }: Item): Span | undefined =>
+    (years.length > 0 ? dates.find(({ readings }) => years.includes(readings[0]?.year ?? 0)) : undefined) ??
     (isDay ? values.dates.find(({ readings }) => readings.some(({ day }) => day === value)) : undefined) ??
     (isHour
       ? values.times.find(({ minutes }) =>

@@ -77,6 +77,7 @@ function asPercent({ value, step }: Amount): Amount {
 
 function gapTo({ figure }: Said, mention: Mention | undefined): number {
   const [said, known] = [figure.amounts[0], mention?.figure.amounts[0]];
+  if (said?.unit && known?.unit && said.value === known.value) return 0;
   if (!said || !known || said.unit?.dimension !== known.unit?.dimension) return Number.POSITIVE_INFINITY;
   return Math.abs((inUnitOf(said, known) ?? 0) - said.value);
 }
