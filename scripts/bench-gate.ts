@@ -1,4 +1,4 @@
-// Measures the gate's deterministic layer on files of labelled cases or of spellings, and then its speed.
+// Measures the gate's deterministic layer on files of labelled cases or of spellings, and its speed.
 // docs/gate-checks.md describes the files and the measures.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
@@ -36,8 +36,11 @@ for (const path of process.argv.slice(2)) {
   const cases = z.array(Case).safeParse(lines);
   const spellings = z.array(Spelling).safeParse(lines);
   console.log(path);
-  if (cases.success) reportCases(cases.data);
-  else if (spellings.success) reportSpellings(spellings.data);
+  if (cases.success) {
+    // Speed comes first, so that the first call of all is timed cold.
+    reportSpeedOn(cases.data);
+    reportCases(cases.data);
+  } else if (spellings.success) reportSpellings(spellings.data);
   else {
     console.error(
       `Line ${Number(cases.error.issues[0]?.path[0]) + 1} is not a case, and this is not a file of spellings.`,
@@ -85,7 +88,6 @@ function reportCases(cases: Case[]): void {
         .trimEnd()}`,
     );
   }
-  reportSpeedOn(cases);
 }
 
 function reportSpellings(spellings: Spelling[]): void {
@@ -178,7 +180,9 @@ function reportSpeed(draft: string, evidence: string[]): void {
   });
   const median = (of: 'elapsed' | 'cpu') => runs.map((run) => Math.round(run[of])).sort((a, b) => a - b)[10];
   const size = `${wordCount(draft)} words against ${Math.round(evidence.join('').length / 1000)} kB`;
-  console.log(`  ${size}: median ${median('elapsed')} ms, ${median('cpu')} ms of CPU`);
+  console.log(
+    `  ${size}: median ${median('elapsed')} ms, ${median('cpu')} ms of CPU; first call ${Math.round(runs[0]?.elapsed ?? 0)} ms`,
+  );
 }
 
 function wordCount(text: string): number {
