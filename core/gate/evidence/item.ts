@@ -4,12 +4,12 @@ import { detectLanguage } from '../text/language.ts';
 import { withoutMarkup } from '../text/markup.ts';
 import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
-import { eachWord, stemOf } from '../text/words.ts';
 import { sentenceAround } from '../values/context.ts';
 import type { Figure } from '../values/figures.ts';
 import { guessedNotation } from '../values/notation.ts';
 import { Reading } from '../values/reading.ts';
 import { sizesOf } from './agreement.ts';
+import { Stems } from './stems.ts';
 
 /** A place in the evidence. */
 export interface Passage extends Span {
@@ -35,7 +35,7 @@ export class Item extends Reading {
   /** With the widths and marks that its author used. */
   readonly original: string;
   #bySize?: Sizes;
-  #byStem?: Map<string, number[]>;
+  #stems?: Stems;
   #wording?: string;
 
   constructor({ id, title, text, url, date, metric = false }: CheckEvidence) {
@@ -81,8 +81,8 @@ export class Item extends Reading {
 
   /** Where the words with this stem begin. */
   placesOf(stem: string): readonly number[] {
-    this.#byStem ??= indexStems(this.lower, this.text);
-    return this.#byStem.get(stem) ?? NONE;
+    this.#stems ??= new Stems(this.text, this.lower);
+    return this.#stems.placesOf(stem);
   }
 
   /** The sentence around `span`, in its author's spelling and without any secret. */
@@ -116,23 +116,4 @@ function indexSizes(all: readonly Figure[]): Sizes {
     }
   }
   return { figures, sorted: [...figures.keys()].sort((a, b) => a - b) };
-}
-
-/** `OutdoorSeating` is indexed whole and by its parts. */
-function indexStems(lower: string, text: string): Map<string, number[]> {
-  const byStem = new Map<string, number[]>();
-  const add = (word: string, at: number) => {
-    const stem = stemOf(word);
-    const places = byStem.get(stem);
-    if (places) places.push(at);
-    else byStem.set(stem, [at]);
-  };
-  eachWord(lower, add);
-  for (const { 1: head = '', 2: tail = '', index } of text.matchAll(
-    /[A-Z](?<=([A-Za-z][a-z]{1,20}).)(?=([a-z]{1,20}))/g,
-  )) {
-    add(head.toLowerCase(), index - head.length);
-    add(lower.charAt(index) + tail, index);
-  }
-  return byStem;
 }

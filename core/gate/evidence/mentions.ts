@@ -57,5 +57,7 @@ export function mentionsAbout(context: Context, scope: readonly Item[]): Mention
 }
 
 export function timesSaid(stem: string, scope: readonly Item[]): number {
-  return scope.reduce((sum, item) => sum + item.placesOf(stem).length, 0);
+  let count = 0;
+  for (const item of scope) count += item.placesOf(stem).length;
+  return count;
 }

@@ -6,6 +6,8 @@ export const WORD = /[a-z\u00df-\u024f\u0370-\u052f]+|[\u30a1-\u30fa\u30fc]{2,}|
 
 const ENDING = /(?:ies|ied|ing|ed|ly|oes|ao|es|[aeo]s|(?<!s)s|[aeoy])$/;
 const STEM_LENGTH = 7;
+const MOST_REMEMBERED = 10_000;
+const remembered = new Map<string, string>();
 const SAME = new Map(
   SYNONYMS.map(list).flatMap((words) => words.map((word) => [stemOf(word), stemOf(words[0] ?? word)])),
 );
@@ -27,8 +29,13 @@ export function stemOf(word: string): string {
   if (word.length <= 3) return word;
   // No ending reaches back into the stem of a long word.
   if (word.length >= STEM_LENGTH + 3) return word.slice(0, STEM_LENGTH);
-  const stem = word.replace(ENDING, '');
-  return (stem.length < 3 ? word.replace(/s$/, '') : stem).slice(0, STEM_LENGTH);
+  const known = remembered.get(word);
+  if (known) return known;
+  const bare = word.replace(ENDING, '');
+  const stem = (bare.length < 3 ? word.replace(/s$/, '') : bare).slice(0, STEM_LENGTH);
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  remembered.set(word, stem);
+  return stem;
 }
 
 /** Whether two stems may name the same kind of thing. */
