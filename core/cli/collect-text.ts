@@ -1,7 +1,7 @@
+import { clipped, oneLine } from '../io/words.ts';
 import { counted } from '../metrics/wording.ts';
 import type { Survey } from '../operator/collect.ts';
 import type { Evidence } from '../roles/evidence.ts';
-import { oneLine } from '../roles/prompt.ts';
 import type { Result } from './command.ts';
 import { paint } from './style.ts';
 
@@ -22,8 +22,7 @@ export function surveyResult({ evidence, failures, problems, allFailed }: Survey
 }
 
 function describe({ id, source, title, url, date, text }: Evidence, full: boolean): string {
-  const opening = [...oneLine(text.slice(0, 20 * EXCERPT_LENGTH))];
-  const excerpt = opening.slice(0, EXCERPT_LENGTH).join('') + (opening.length > EXCERPT_LENGTH ? '…' : '');
+  const excerpt = clipped(text.slice(0, 20 * EXCERPT_LENGTH), EXCERPT_LENGTH);
   const origin = [source, date?.slice(0, 10), url].filter(Boolean).join('  ');
   return [paint('bold', `${id} ${oneLine(title ?? '')}`.trim()), paint('dim', origin), full ? text : excerpt].join(
     '\n',

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // Always runs, with no check for being the main module: under pm2 that check is false.
+import './jitless.ts';
 import { runProgram } from './program.ts';
 
 // A reader that has had enough, such as `head`, is no failure.

@@ -1,9 +1,9 @@
 import { describeFinding } from '../gate/report.ts';
 import { localTime } from '../io/calendar.ts';
 import { dollars } from '../io/money.ts';
+import { clipped } from '../io/words.ts';
 import type { Moment } from '../operator/views/timeline.ts';
 import type { PostTrace, RunTrace } from '../operator/views/trace.ts';
-import { clipped } from '../roles/prompt.ts';
 import { describePosts, paintOutcome } from './run-text.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';

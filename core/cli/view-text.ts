@@ -1,9 +1,9 @@
 import { localTime } from '../io/calendar.ts';
 import { dollars } from '../io/money.ts';
+import { clipped } from '../io/words.ts';
 import type { RuleStatus } from '../metrics/streaks.ts';
 import type { Costs, Share } from '../operator/views/cost.ts';
 import type { PostRow, RunRow } from '../operator/views/lists.ts';
-import { clipped } from '../roles/prompt.ts';
 import { paintOutcome, whereIs } from './run-text.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';

@@ -1,7 +1,7 @@
 import { localDay } from '../io/calendar.ts';
 import { derivedId } from '../io/hash.ts';
+import { clipped, oneLine } from '../io/words.ts';
 import { append } from '../recovery/step.ts';
-import { oneLine } from '../roles/prompt.ts';
 import type { DomainEntry, DomainState } from '../store/records/domain.ts';
 import { isHeldBy, liveDrafts } from '../store/records/drafts.ts';
 import type { Ending } from '../store/records/runs.ts';
@@ -69,6 +69,6 @@ function progressNote({ run, domain }: Job, { reasoning, repeats }: Decided, dra
     `The run of ${localDay(run.startedAt, domain.timezone)}:`,
     ...drafts,
     ...repeats.map(({ topic, of }) => `Dropped "${topic}" as a repeat of "${of}".`),
-    `The Strategist's reasons: ${[...oneLine(reasoning)].slice(0, LONGEST_REASONING).join('')}`,
+    `The Strategist's reasons: ${clipped(reasoning, LONGEST_REASONING)}`,
   ].join('\n');
 }

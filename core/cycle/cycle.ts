@@ -1,3 +1,4 @@
+import { warmUpGate } from '../gate/warm-up.ts';
 import { consult } from '../roles/consult.ts';
 import { observer } from '../roles/observer.ts';
 import type { Ending } from '../store/records/runs.ts';
@@ -23,6 +24,7 @@ export async function cycle(job: Job): Promise<Ending> {
 
   const observed = await consult(job, 'observe', observer, collection);
 
+  warmUpGate();
   const decided = await plan(job, collection, observed);
   if (decided.assignments.length === 0) return closeWithoutBriefs(job, decided);
 

@@ -1,5 +1,5 @@
+import { clipped } from '../io/words.ts';
 import { bytesOf, Collected } from '../roles/evidence.ts';
-import { oneLine } from '../roles/prompt.ts';
 import { headings } from '../sources/documents/headings.ts';
 import { getJson, putJson } from '../store/json-artifacts.ts';
 import type { Job } from '../workspace/desk.ts';
@@ -49,15 +49,10 @@ function outline(item: Collected): Collected {
   const prose = all
     .reduceRight((text, { start, end }) => text.slice(0, start) + text.slice(end), item.text)
     .replaceAll(/^(```|~~~)[\s\S]*?^\1|!\[[^\]\n]*\]\([^)\n]*\)/gm, '');
-  const opening = cut(prose.trimStart().slice(0, 4 * OPENING_LENGTH), OPENING_LENGTH);
+  const opening = clipped(prose.trimStart().slice(0, 4 * OPENING_LENGTH), OPENING_LENGTH);
   const inner = all
     .filter(({ title }) => !item.title?.endsWith(title))
     .slice(0, MOST_HEADINGS)
-    .map(({ title }) => cut(title, HEADING_LENGTH));
+    .map(({ title }) => clipped(title, HEADING_LENGTH));
   return { ...item, kind: 'index', text: inner.length > 0 ? `${opening}\nHeadings: ${inner.join(' | ')}` : opening };
-}
-
-function cut(text: string, length: number): string {
-  const characters = [...oneLine(text)];
-  return characters.slice(0, length).join('') + (characters.length > length ? '…' : '');
 }

@@ -1,7 +1,8 @@
+import { CITATIONS, labelsIn } from '../channels/render/line.ts';
 import { isPublic } from '../gate/draft.ts';
 import { redact } from '../io/secrets.ts';
 import { collected, type Evidence, labelled } from '../roles/evidence.ts';
-import { citedLabels, type Writing } from '../roles/marketer.ts';
+import type { Writing } from '../roles/marketer.ts';
 import { Item } from '../sources/source.ts';
 import type { Job } from '../workspace/desk.ts';
 import { recogniseOurPosts } from '../workspace/published.ts';
@@ -38,7 +39,7 @@ export async function withCitedPages(job: Job, suffix: string, writing: Writing,
   const pages = evidence.filter(({ source }) => source === 'web');
   // A paragraph with citations is checked against those alone, so there the link must count as one too.
   const body = links.reduceRight((text, { url, start, end }) => {
-    const cited = citedLabels(paragraphAt(writing.body, start));
+    const cited = paragraphAt(writing.body, start).match(CITATIONS)?.flatMap(labelsIn) ?? [];
     const page = pages.find((item) => item.url === url && cited.length > 0 && !cited.includes(item.id));
     return page ? `${text.slice(0, end)} [${page.id}]${text.slice(end)}` : text;
   }, writing.body);

@@ -1,9 +1,9 @@
 import { preflight } from '../cycle/preflight.ts';
 import { localDay } from '../io/calendar.ts';
+import { clipped } from '../io/words.ts';
 import { append, runStep } from '../recovery/step.ts';
 import { consult } from '../roles/consult.ts';
 import { evolver, type Suggestion } from '../roles/evolver.ts';
-import { clipped } from '../roles/prompt.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import type { Ending } from '../store/records/runs.ts';
 import { stepOf } from '../store/records/steps.ts';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 
 import { derivedId, sha256 } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
+import { clipped, oneLine } from '../io/words.ts';
 import type { Suggestion } from '../roles/evolver.ts';
-import { clipped, oneLine } from '../roles/prompt.ts';
 import { putJson } from '../store/json-artifacts.ts';
 import type { Dropped } from '../store/records/proposals.ts';
 import type { Job } from '../workspace/desk.ts';

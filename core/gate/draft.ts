@@ -4,9 +4,9 @@ import { CITATIONS } from '../channels/render/line.ts';
 import { localDay } from '../io/calendar.ts';
 import { sha256 } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
+import { oneLine } from '../io/words.ts';
 import type { Evidence } from '../roles/evidence.ts';
 import type { Writing } from '../roles/marketer.ts';
-import { oneLine } from '../roles/prompt.ts';
 import type { Domain } from '../workspace/domain.ts';
 import type { Outlet } from '../workspace/wiring.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneLine } from '../roles/prompt.ts';
+import { clipped } from '../io/words.ts';
 import { Claim, Finding } from './finding.ts';
 
 /** The operator's word that a finding does not matter. It holds for that span of that version alone. */
@@ -54,8 +54,7 @@ export function waive(findings: Finding[], waivers: Waiver[]): Finding[] {
 }
 
 export function describeFinding({ kind, text, message }: Finding): string {
-  const words = [...oneLine(text)];
-  const excerpt = words.length > 80 ? `${words.slice(0, 80).join('')}…` : words.join('');
+  const excerpt = clipped(text, 80);
   return `${kind}${excerpt && ` "${excerpt}"`}: ${message}`;
 }
 

@@ -3,6 +3,7 @@ import { type Clock, SECOND, systemClock } from './clock.ts';
 import { Failure, type FailureClass } from './failure.ts';
 import { parseJson } from './json.ts';
 import { redact } from './secrets.ts';
+import { clipped } from './words.ts';
 
 export interface Reply {
   status: number;
@@ -77,6 +78,5 @@ function explanation({ body, url }: Reply): string {
   const tokens = [...pathname.split('/'), ...searchParams.values()].filter((part) => part.length >= 16);
   const echoes = [search, pathname, ...tokens].filter((part) => part.length > 1);
   const line = echoes.reduce((text, echo) => text.replaceAll(echo, '…'), redact(words)).replace(/[\s\p{Cc}]+/gu, ' ');
-  const characters = [...line.trim()];
-  return characters.slice(0, LONGEST_EXPLANATION).join('') + (characters.length > LONGEST_EXPLANATION ? '…' : '');
+  return clipped(line, LONGEST_EXPLANATION);
 }

@@ -1,8 +1,8 @@
 import { contentOf } from '../evolver/content.ts';
 import { proposalFile } from '../evolver/files.ts';
 import { DAY } from '../io/clock.ts';
+import { clipped } from '../io/words.ts';
 import type { Announcement } from '../recovery/outbox.ts';
-import { clipped } from '../roles/prompt.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import type { Notice } from '../store/records/outbox.ts';
 import type { Proposal } from '../store/records/proposals.ts';

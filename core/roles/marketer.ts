@@ -102,10 +102,3 @@ function imageLines(images: MarketerTask['images'], canPrepare: boolean): string
   if (canPrepare) lines.push(PREPARING);
   return lines.length > 0 ? [...lines, SHOWING] : [];
 }
-
-export const CITATION = / ?\[E\d+(?:, ?E\d+)*\]/g;
-
-export function citedLabels(body: string): string[] {
-  const outsideCode = body.replaceAll(/```[\s\S]*?```|`[^`\n]*`/g, '');
-  return outsideCode.match(CITATION)?.join().match(/E\d+/g) ?? [];
-}

@@ -1,9 +1,9 @@
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { splitFrontMatter } from '../config/document.ts';
+import { oneLine } from '../io/words.ts';
 import { type Evidence, isStanding } from './evidence.ts';
 import type { MarketerTask, Writing } from './marketer.ts';
-import { oneLine } from './prompt.ts';
 import type { Plan, StrategistTask } from './strategist.ts';
 
 const MOST_ITEMS = 8;

@@ -1,4 +1,5 @@
 import { sha256 } from '../io/hash.ts';
+import { oneLine } from '../io/words.ts';
 import type { Evidence } from './evidence.ts';
 
 /** A heading and what goes under it. One with nothing under it is left out. */
@@ -29,14 +30,4 @@ export function evidenceSection(evidence: Evidence[]): Section {
 
 export function languageName(tag: string): string {
   return `${new Intl.DisplayNames('en', { type: 'language' }).of(tag)} (${tag})`;
-}
-
-export function oneLine(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
-}
-
-/** One line of at most `most` characters, and an ellipsis if there were more. */
-export function clipped(text: string, most: number): string {
-  const characters = [...oneLine(text)];
-  return characters.length > most ? `${characters.slice(0, most).join('')}…` : characters.join('');
 }

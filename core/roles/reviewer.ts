@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneLine } from './prompt.ts';
+import { oneLine } from '../io/words.ts';
 import type { Role, Task } from './role.ts';
 
 const Review = z.object({

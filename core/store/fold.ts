@@ -5,14 +5,13 @@ import type { Flaw } from './damage.ts';
 import { decode, type Encoded } from './record.ts';
 import type { Entry, JournalKind } from './store.ts';
 
-/** A fold is cached again after this much new history, or half the size of the cache if that is more. */
+/** A fold is cached again after this much new history. Folding a byte costs far more than loading one from the cache. */
 export const CACHE_EVERY = 128 * 1024;
 
 /** A journal's state as of one record. `mark` is the backend's own note of where that record is. */
 export class Fold<E extends Entry, S, Mark> {
   readonly #kind: JournalKind<E, S>;
   #uncached = 0;
-  #cacheSize = 0;
   state: S;
   seq = 0;
   mark: Mark;
@@ -50,10 +49,9 @@ export class Fold<E extends Entry, S, Mark> {
 
   /** The text to cache, when enough has been folded since the last time to be worth a write. */
   cacheIfDue(): string | undefined {
-    if (this.#uncached < Math.max(CACHE_EVERY, this.#cacheSize / 2)) return undefined;
+    if (this.#uncached < CACHE_EVERY) return undefined;
     const body = JSON.stringify({ seq: this.seq, mark: this.mark, state: this.state });
     this.#uncached = 0;
-    this.#cacheSize = body.length;
     return `${this.#header(body)}\n${body}`;
   }
 
@@ -67,7 +65,6 @@ export class Fold<E extends Entry, S, Mark> {
     this.seq = saved.seq;
     this.mark = saved.mark;
     this.state = saved.state;
-    this.#cacheSize = body.length;
   }
 
   #header(body: string): string {

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
+import { CITATIONS } from '../../channels/render/line.ts';
 import type { Span } from '../../channels/render/source.ts';
 import type { Claim, Finding } from '../../gate/finding.ts';
 import type { Report } from '../../gate/report.ts';
-import { CITATION } from '../../roles/marketer.ts';
 import type { Content } from '../visit.ts';
 
 /** What stands beside the text: a finding, or a claim together with the smaller claims inside it. */
@@ -24,7 +24,7 @@ export class Marks {
 
   constructor(text: string, { findings, claims }: Report) {
     const placed = findings.filter(({ start, end }) => end > start);
-    const citations = Array.from(text.matchAll(CITATION), ({ index, 0: it }) => ({
+    const citations = Array.from(text.matchAll(CITATIONS), ({ index, 0: it }) => ({
       start: index,
       end: index + it.length,
     }));
