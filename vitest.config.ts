@@ -16,7 +16,14 @@ export default defineConfig({
       },
       ...['services', 'browser', 'slow'].map((name) => ({
         extends: true as const,
-        test: { name, include: [`tests/${name}/**/*.test.ts`], testTimeout: 600_000, hookTimeout: 600_000 },
+        // Their files start whole servers and daemons, and so take turns.
+        test: {
+          name,
+          include: [`tests/${name}/**/*.test.ts`],
+          fileParallelism: false,
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
       })),
     ],
   },
