@@ -144,6 +144,6 @@ export const channelSettings = {
     .optional()
     .describe("Holds posts until this time of day or cron slot, in place of the domain's."),
   min_gap: duration.optional().describe('The least time between two posts.'),
-  max_per_day: z.int().positive().max(RECENT_SENDS).default(10).describe('The most posts in one calendar day.'),
+  max_per_day: z.int().positive().max(RECENT_SENDS).default(100).describe('The most posts in one calendar day.'),
   live_within: duration.prefault('30m').describe('How long a submitted post may take to go live before you are told.'),
 };
