@@ -5,9 +5,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { evolveNow } from '../../core/operator/evolving.ts';
 import { openProposal, revertProposal } from '../../core/operator/proposals.ts';
 import { approve } from '../../core/operator/verdicts.ts';
+import { BY, commitAll, FILE, git, office, PROSE, suggestion } from '../evolver/office.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { strategy } from '../support/workspace.ts';
-import { BY, commitAll, FILE, git, office, PROSE, suggestion } from './office.ts';
 
 const TEXT = strategy({}, `読者はバックエンドの技術者です。\n${PROSE}`).trimEnd();
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');

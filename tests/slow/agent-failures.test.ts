@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { DRAFT, realAgent, SUBSCRIPTION, scriptedAgent } from '../agent/calling.ts';
 import { writeFiles } from '../support/folders.ts';
-import { DRAFT, realAgent, SUBSCRIPTION, scriptedAgent } from './calling.ts';
 
 const NEEDS_OPERATOR = ['auth', 'billing', 'budget', 'config', 'refusal', 'rejected', 'unknown'];
 
