@@ -37,8 +37,10 @@ await build({
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
   plugins: [englishOnly],
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
+  // For `node --enable-source-maps`, when a stack trace is needed.
+  sourcemap: 'linked',
+  sourcesContent: false,
   lineLimit: 200,
   logLevel: 'warning',
 });

@@ -1,4 +1,3 @@
-import { warmUpGate } from '../gate/warm-up.ts';
 import { consult } from '../roles/consult.ts';
 import { observer } from '../roles/observer.ts';
 import type { Ending } from '../store/records/runs.ts';
@@ -7,6 +6,7 @@ import { close, closeWithoutBriefs, fileDrafts } from './close.ts';
 import { collect } from './collect.ts';
 import { plan } from './plan.ts';
 import { preflight, tooManyPending } from './preflight.ts';
+import { warmUp } from './warm-up.ts';
 import { type Written, writeUp } from './write.ts';
 
 /**
@@ -22,9 +22,9 @@ export async function cycle(job: Job): Promise<Ending> {
   const collection = await collect(job);
   if (!collection.hasWork) return { ending: 'skipped', reason: 'There is no new evidence, and the backlog is empty.' };
 
+  warmUp();
   const observed = await consult(job, 'observe', observer, collection);
 
-  warmUpGate();
   const decided = await plan(job, collection, observed);
   if (decided.assignments.length === 0) return closeWithoutBriefs(job, decided);
 

@@ -44,11 +44,13 @@ async function ask<Input extends Task>(job: Job, role: Role<Input, unknown>, tas
       repairSection(attempt.earlier),
     ]),
   );
-  const promptHash = await artifacts.put(`${system}\n---\n\n${prompt}\n`);
+  // The prompt is stored while the model works. A failure to store it must not unwind a call that is still in flight.
+  const stored = artifacts.put(`${system}\n---\n\n${prompt}\n`);
+  stored.catch(() => {});
   const question = { ...domain.settings.roles[role.name], system, prompt, schema: role.reply };
   const answer = await callModel(workspace, payerOf(workspace, job.id, domain), role.name, question);
   const reply = await artifacts.put(redact(answer.reply));
-  attempt.call = { role: role.name, model: answer.model, usd: answer.usd, prompt: promptHash, reply };
+  attempt.call = { role: role.name, model: answer.model, usd: answer.usd, prompt: await stored, reply };
   if ('failure' in answer) throw answer.failure;
   return answer.output;
 }
