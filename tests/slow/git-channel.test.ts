@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { failureOf } from '../channels/contract.ts';
+import { bareOrigin, git, hostedOrigin, TOKEN } from '../channels/site/origin.ts';
+import { channelIn, complaintsAbout, newAttempt, outgoing, publish } from '../channels/site/posts.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { serve } from '../support/server.ts';
-import { failureOf } from './contract.ts';
-import { bareOrigin, git, hostedOrigin, TOKEN } from './site/origin.ts';
-import { channelIn, complaintsAbout, newAttempt, outgoing, publish } from './site/posts.ts';
 
 function site(settings = {}, origin = bareOrigin()) {
   const root = temporaryFolder();

@@ -2,13 +2,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Chores } from '../../core/daemon/chores.ts';
 import { HOUR, MINUTE } from '../../core/io/clock.ts';
 import { statusOf } from '../../core/operator/status.ts';
+import { harness, quiet, quietWorkspace, startScheduler } from '../daemon/scheduling.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
 import { inProcess, testClock } from '../support/desk.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { serve } from '../support/server.ts';
 import { BOT_TOKEN, operatorChat } from '../support/services/operator-chat.ts';
 import { commandLine, workspace } from '../support/workspace.ts';
-import { harness, quiet, quietWorkspace, startScheduler } from './scheduling.ts';
 
 async function telegram() {
   const chat = await operatorChat();
