@@ -97,13 +97,13 @@ test('every slot publishes once, though one host dies, one freezes and the datab
   // A webhook whose reply could not be recorded is sent again, under the same id.
   const sent = new Map(hook.requests.map(({ headers, body }) => [headers['webhook-id'], JSON.parse(body).data.domain]));
   expect([...sent.values()].sort()).toEqual(each);
-  const { daemons, incidents, code } = await steady.json('status');
-  expect(Object.fromEntries(daemons.map(({ host, state }) => [host, state]))).toEqual({
-    killed: 'dead',
-    frozen: 'running',
-    steady: 'running',
+  // A restart of the database gives every process its full time to beat again, the dead one too.
+  await eventually(async () => {
+    const { daemons, incidents, code } = await steady.json('status');
+    const states = Object.fromEntries(daemons.map(({ host, state }) => [host, state]));
+    expect(states).toEqual({ killed: 'dead', frozen: 'running', steady: 'running' });
+    expect({ incidents, code }).toEqual({ incidents: [], code: 1 });
   });
-  expect({ incidents, code }).toEqual({ incidents: [], code: 1 });
   for (const { daemon } of [frozen, steady]) expect(await daemon.stop()).toMatchObject({ code: 0, stderr: '' });
 });
 
