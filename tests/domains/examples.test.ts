@@ -9,7 +9,7 @@ import { factsOf } from '../../core/cycle/offer.ts';
 import { readShipped, shippedPath } from '../../core/io/shipped.ts';
 import { initialise } from '../../core/operator/init.ts';
 import { runDomain } from '../../core/operator/run.ts';
-import { loadDomain, parseDomain } from '../../core/workspace/domain.ts';
+import { domainNames, loadDomain, parseDomain } from '../../core/workspace/domain.ts';
 import { HarnessSettings } from '../../core/workspace/harness-settings.ts';
 import { schemaFiles } from '../../core/workspace/schemas.ts';
 import { openWorkspace } from '../../core/workspace/workspace.ts';
@@ -39,7 +39,7 @@ const uncommented = (text: string) => text.replaceAll(/^( *)# (?=- \{| *\w+:( |$
 test.each(['demo', 'starter', 'engineering', 'japanese', 'portuguese'])(
   '%s parses, with its commented settings too, and vouches for no fact on behalf of whoever copies it',
   async (name) => {
-    const text = readShipped('domains', name, 'strategy.md');
+    const text = readShipped(name === 'demo' ? 'domains' : 'domains/examples', name, 'strategy.md');
     const workspace = { ...(await open(temporaryFolder({ 'domains/.keep': '' }))), environment: variablesOf(text) };
     const { prose, settings } = parseDomain(workspace, name, uncommented(text));
     expect(sectionText(prose, 'Quality bar')).toBeTruthy();
@@ -47,6 +47,10 @@ test.each(['demo', 'starter', 'engineering', 'japanese', 'portuguese'])(
     if (settings.channels.some(({ type }) => type !== 'folder')) expect(settings.approval).toBe('ask');
   },
 );
+
+test('a clone runs the demo alone, so that no example spends money or lacks a secret there', async () => {
+  expect(await domainNames({ root: shippedPath() })).toEqual(['demo']);
+});
 
 test("the settings in a new harness.yaml's comments are valid, and its budget is the default", () => {
   const text = readShipped('core', 'operator', 'init', 'harness.yaml');

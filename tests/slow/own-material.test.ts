@@ -57,7 +57,7 @@ test('note, draft with a picture, revise, approve, a site, a translated cross-po
     testClock(new Date().toISOString()),
   );
   site.root = desk.root;
-  cpSync(shippedPath('domains', 'library'), join(desk.root, 'domains/library'), { recursive: true });
+  cpSync(shippedPath('domains/examples/library'), join(desk.root, 'domains/library'), { recursive: true });
   const shipped = desk.read('domains/library/strategy.md');
   desk.write({ 'domains/library/strategy.md': shipped.replace(/\{ type: folder.*\}/, JSON.stringify(site.channel)) });
 
@@ -75,7 +75,7 @@ test('note, draft with a picture, revise, approve, a site, a translated cross-po
   expect(await desk.json('approve', id)).toMatchObject({ outcome: 'published', posts: [{ url: address }] });
   expect(desk.read('out/double-the-wait/cover.svg')).toContain('Double the wait');
   expect(readFileSync(join(desk.root, 'out/double-the-wait/backoff.png'))).toEqual(
-    readFileSync(shippedPath('domains/library/book/figures/backoff.png')),
+    readFileSync(shippedPath('domains/examples/library/book/figures/backoff.png')),
   );
 
   desk.clock.pass(3 * DAY);
