@@ -3,6 +3,8 @@ import { WEEK } from '../io/clock.ts';
 import type { PostReport, RunReport } from '../operator/report.ts';
 import { queued } from '../recovery/outbox.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
+import type { DomainState } from '../store/records/domain.ts';
+import { awaitsOperator } from '../store/records/drafts.ts';
 import type { Notice } from '../store/records/outbox.ts';
 import { type Awaited, isSameWork } from '../store/records/updates.ts';
 import { domainJournal, loadDomain } from '../workspace/domain.ts';
@@ -16,8 +18,9 @@ export async function followUp(workspace: Workspace): Promise<boolean> {
   for (const awaited of [...(await journal.read()).awaited]) {
     const { since, ...work } = awaited;
     // A domain that cannot be read has an incident of its own, as has work that is stuck for a week.
-    const notice = await endingOf(workspace, awaited).catch(() => undefined);
-    if (!notice && workspace.clock.now() - since < WEEK) continue;
+    const ending = await endingOf(workspace, awaited).catch(() => undefined);
+    if (!ending && workspace.clock.now() - since < WEEK) continue;
+    const notice = ending === 'announced' ? undefined : ending;
     await journal.transact((state) => {
       if (!state.awaited.some((it) => isSameWork(it, work))) return [];
       const key = `ended:${work.post ?? work.run}:${journal.seq}`;
@@ -48,7 +51,11 @@ export function describePost({ id, channel, state, url }: PostReport): string {
 /** The record at which each piece of work was last found to be under way. Only a later one can end it. */
 const underWayAt = new WeakMap<Awaited, number>();
 
-async function endingOf(workspace: Workspace, work: Awaited): Promise<Omit<Notice, 'key'> | undefined> {
+/** Nothing while the work is under way. */
+async function endingOf(
+  workspace: Workspace,
+  work: Awaited & { since: number },
+): Promise<Omit<Notice, 'key'> | 'announced' | undefined> {
   const { domain: name, run, post } = work;
   const journal = domainJournal(workspace, name);
   const state = await journal.read();
@@ -61,6 +68,7 @@ async function endingOf(workspace: Workspace, work: Awaited): Promise<Omit<Notic
   const posts = draft && reportPosts(state, draft);
   const report = posts ? { ...whole, ...outcomeOf(undefined, posts), posts } : whole;
   if (isUnderWay(report)) return void underWayAt.set(work, seq);
+  if (endsInNewDrafts(state, report, work.since)) return 'announced';
   return {
     level: 'answer',
     domain: name,
@@ -68,6 +76,15 @@ async function endingOf(workspace: Workspace, work: Awaited): Promise<Omit<Notic
     body: describeRun(report, domain.timezone),
     buttons: report.outcome === 'failed' ? [{ action: 'retry', id: run }] : undefined,
   };
+}
+
+/** A draft that has just been gated and needs a decision comes in a notice of its own, which says all that this would. */
+function endsInNewDrafts({ posts, drafts }: DomainState, report: RunReport, since: number): boolean {
+  if (report.outcome !== 'awaiting-approval' && report.outcome !== 'blocked') return false;
+  return report.posts.every(({ id }) => {
+    const draft = drafts[posts[id]?.draft ?? ''];
+    return draft !== undefined && awaitsOperator(draft) && draft.gatedAt >= since;
+  });
 }
 
 /** A post that waits for a set time, or for a site's deploy, has gone as far as it can for now. */

@@ -2,7 +2,7 @@ import type { MessageEntity } from 'grammy/types';
 import { MENU } from './commands/index.ts';
 
 /** Such as `harness-ops approve p-7k2m9x4q (or reject)`. */
-const ADVICE = /harness-ops (\w+)((?: [a-z]-\w+)?)(?: \(or ([\w, ]+)\))?/g;
+const ADVICE = /harness-ops (\w+)((?: [a-z]-\w+)?)(?: --help)?(?: \(or ([\w, ]+)\))?/g;
 
 /** Advice for the command line, as it is typed in the chat. What can only be done in a terminal stays as it is. */
 export function inChat(text: string): string {
@@ -24,7 +24,7 @@ export function withChatAdvice(body: string): string {
 
 /** A tap on a bare command sends it without its id, and `/retry` alone retries everything. A tap on code copies it. */
 export function commandsAsCode(text: string): MessageEntity[] {
-  return [...text.matchAll(/(?<=\s)\/(\w+) [a-z]-\w+/g)]
+  return [...text.matchAll(/(?<=\s)\/(\w+) [a-z]-\w+(?: (?:published|absent|drop)\b)?/g)]
     .filter(([, name = '']) => isCommand(name))
     .map(({ 0: { length }, index }) => ({ type: 'code', offset: index, length }));
 }

@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
 import { advance } from '../../core/operator/advance.ts';
 import { editPost, openPost } from '../../core/operator/amendments.ts';
-import { runDomain } from '../../core/operator/run.ts';
+import { approvePost } from '../../core/operator/decisions.ts';
+import { seeThrough } from '../../core/operator/follow.ts';
+import { runDomain, startCycle } from '../../core/operator/run.ts';
+import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { deliverNotices } from '../../core/telegram/deliver.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { strategy } from '../support/workspace.ts';
+import { policy, strategy } from '../support/workspace.ts';
 import { eventually, fastClock, rig } from './rig.ts';
 
 /** A draft that awaits approval, as the chat shows it. */
@@ -96,6 +99,43 @@ test('a run that the operator started and that fails is told of, and can be retr
   expect((await answerTo(`/show ${run}`)).text).toContain('/nowhere/claude');
   expect((await answerTo('/retry')).text).toBe(`Retrying blog: ${run}.`);
   expect(records(undefined, 'run.retried')).toHaveLength(1);
+});
+
+test('a run that ends in a draft to decide on is told of by that draft alone', async () => {
+  const { tg, first, workspace, answerTo, outbox } = await rig(fastClock());
+  const domain = await loadDomain(workspace, 'blog');
+  await startCycle(workspace, domain, { offline: true });
+  first.startBot();
+  await answerTo('/run');
+  await advance(workspace, domain);
+  await eventually(async () => {
+    await deliverNotices(workspace);
+    expect([(await workspaceJournal(workspace).read()).awaited, await outbox()]).toEqual([[], []]);
+  });
+  expect(tg.texts()).toEqual([expect.stringMatching(/^Running blog/), expect.stringMatching(/^blog: approve/)]);
+});
+
+test('/resolve settles a post of unknown outcome, and one look at the channel allows one send', async () => {
+  const { tg, first, workspace, clock, id, answerTo, records, read } = await withDraft({
+    settings: { channels: [{ type: 'command', command: 'echo sent >> sends; exit 1' }] },
+    files: { 'recovery-policy.md': policy('unknown-outcome | reconcile | 1 | 10ms') },
+  });
+  const { domain } = await approvePost(workspace, id, { by: 'cli' });
+  await seeThrough(workspace, domain);
+  expect((await answerTo(() => deliverNotices(workspace))).text).toMatch(new RegExp(`Next: /resolve ${id}$`));
+  first.startBot();
+  for (const unclear of ['', 'absent I think', 'published javascript:alert(1)'])
+    expect((await answerTo(`/resolve ${id} ${unclear}`)).text).toContain(`/resolve ${id} drop: give up`);
+
+  const date = Math.floor(clock.now() / 1000);
+  expect((await answerTo(`/resolve ${id} —absent`)).text).toBe(`Sending ${id} again.`);
+  await seeThrough(workspace, domain);
+  tg.say(`/resolve ${id} absent`, { date });
+  await eventually(() => expect(tg.texts().join()).toContain('again since you wrote that'));
+  tg.say(`/resolve ${id} Published https://example.com/a`);
+  await eventually(() => expect(tg.texts()).toContain(`${id} is recorded as published.`));
+  expect(records(undefined, 'post.delivered')).toMatchObject([{ receipt: { url: 'https://example.com/a' } }]);
+  expect([read('sends'), records(undefined, 'post.absent').length]).toEqual(['sent\nsent\n', 1]);
 });
 
 test('what makes no sense gets an answer that says why, and changes nothing', async () => {

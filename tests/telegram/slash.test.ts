@@ -7,6 +7,7 @@ import { queue, rig } from './rig.ts';
 
 test.each([
   ['harness-ops retry r-1', '/retry r-1'],
+  ['harness-ops resolve p-1 --help', '/resolve p-1'],
   ['harness-ops status', '/status'],
   ['harness-ops approve p-1 (or reject)', '/approve p-1 or /reject p-1'],
   [

@@ -46,6 +46,14 @@ const COMMANDS = new Map<string, Entry>([
   ],
   ['run', { takes: '[domain]', summary: 'start a run now', load: async () => (await steering()).run }],
   ['retry', { takes: '[id]', summary: 'go on with what has failed', load: async () => (await steering()).retry }],
+  [
+    'resolve',
+    {
+      takes: '<post> [published|absent|drop]',
+      summary: 'say what became of a post that may or may not have gone out',
+      load: async () => (await import('./resolving.ts')).resolve,
+    },
+  ],
   ['pause', { takes: '[domain]', summary: 'hold runs and posts', load: async () => (await steering()).pause }],
   ['resume', { takes: '[domain]', summary: 'let them go on', load: async () => (await steering()).resume }],
   ['help', { summary: 'this list', load: async () => help }],
