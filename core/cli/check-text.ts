@@ -28,8 +28,8 @@ function describe(file: string, draft: string, { severity, kind, start, end, mes
   const rest = /^[^\r\n]*/.exec(draft.slice(start))?.[0] ?? '';
   const [colour, word] = severity === 'CRITICAL' ? (['red', 'error'] as const) : (['yellow', 'warning'] as const);
   const place = paint('bold', `${file}:${lines.length}:${[...before].length + 1}:`);
-  const [lead, found] = [lastOf(before, BEFORE), firstOf(rest.slice(0, end - start), WITHIN)];
-  const trail = found.endsWith('…') ? '' : firstOf(rest.slice(end - start), AFTER);
+  const [lead, found] = [excerpt(before, -BEFORE), excerpt(rest.slice(0, end - start), WITHIN)];
+  const trail = found.endsWith('…') ? '' : excerpt(rest.slice(end - start), AFTER);
   const gutter = String(lines.length).padStart(5);
   const carets = paint(colour, '^'.repeat(Math.max(1, stringWidth(found))));
   return [
@@ -39,14 +39,13 @@ function describe(file: string, draft: string, { severity, kind, start, end, mes
   ].join('\n');
 }
 
-function firstOf(text: string, most: number): string {
-  const all = visible(text.slice(0, 20 * most));
-  return all.slice(0, most).join('') + (all.length > most ? '…' : '');
-}
-
-function lastOf(text: string, most: number): string {
-  const all = visible(text.slice(-20 * most));
-  return (all.length > most ? '…' : '') + all.slice(-most).join('');
+/** The first `most` graphemes, or with a negative number the last. Only a bounded piece of a long line is segmented. */
+function excerpt(text: string, most: number): string {
+  const [from, to] = most < 0 ? [most, Infinity] : [0, most];
+  const all = visible(text.slice(20 * from, 20 * to));
+  const kept = all.slice(from, to).join('');
+  if (all.length <= Math.abs(most)) return kept;
+  return most < 0 ? `…${kept}` : `${kept}…`;
 }
 
 /** A tab has no width of its own, so it becomes a space. */

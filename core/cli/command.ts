@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { UsageError } from '../io/failure.ts';
 import type { Session } from './session.ts';
 
@@ -33,10 +33,21 @@ export function command<Input>({ input, run, ...about }: Definition<Input>): Com
     async run(given, session) {
       const parsed = input.safeParse(given);
       if (parsed.success) return run(parsed.data, session);
-      const complaints = parsed.error.issues.map(({ path, message }) =>
-        [path[0]?.toString(), message].filter(Boolean).join(': '),
+      const complaints = parsed.error.issues.map(({ path: [key], message }) =>
+        key === undefined ? message : `${asTyped(String(key), about.options)}: ${message}`,
       );
       throw new UsageError(`${complaints.join('\n')}\nFor example: harness-ops ${about.example}`);
     },
   };
+}
+
+/** An option such as `--last <n>`. */
+export function count(fallback: number) {
+  return z.coerce.number<string>('expected a whole number above 0').int().positive().default(fallback);
+}
+
+/** A key of the input, as the help names it. */
+function asTyped(key: string, options: Record<string, string> = {}): string {
+  const flag = `--${key.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  return Object.keys(options).some((flags) => flags.split(' ')[0] === flag) ? flag : key;
 }

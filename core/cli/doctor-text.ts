@@ -4,7 +4,9 @@ import type { Check } from '../operator/doctor/check.ts';
 import type { Result } from './command.ts';
 import { paint } from './style.ts';
 
+/** A longer name has a line to itself. */
 const NAME_WIDTH = 22;
+const NEW_LINE = `\n${' '.repeat(NAME_WIDTH + 3)}`;
 
 export function doctorResult(checks: Check[]): Result {
   const count = (status: Check['status']) => checks.filter((check) => check.status === status).length;
@@ -31,7 +33,8 @@ function describe(check: Check): string {
     failed: paint('red', '✗'),
     skipped: paint('dim', '-'),
   };
-  const gap = ' '.repeat(Math.max(0, NAME_WIDTH - stringWidth(check.name)));
+  const room = NAME_WIDTH - stringWidth(check.name);
+  const gap = room < 0 ? NEW_LINE : ' '.repeat(room + 1);
   const details = [...check.message.split('\n'), ...('fix' in check ? [paint('cyan', `Fix: ${check.fix}`)] : [])];
-  return `${marks[check.status]} ${check.name}${gap} ${details.join(`\n${' '.repeat(NAME_WIDTH + 3)}`)}`;
+  return `${marks[check.status]} ${check.name}${gap}${details.join(NEW_LINE)}`;
 }

@@ -4,11 +4,22 @@ import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '../io/failure.ts';
+import { openPost } from '../operator/amendments.ts';
+import { versionOf } from '../operator/drafts.ts';
 import type { OwnFile } from '../operator/manuscript.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { readInput } from './input.ts';
 
+/** A post's new text: from a file, or from the editor together with the version that was opened in it. */
+export async function newText(workspace: Workspace, id: string, file: string | undefined) {
+  if (file) return { text: await readInput(file) };
+  const { post, draft, asFile } = await openPost(workspace, id);
+  const version = versionOf(draft);
+  return { text: await editInEditor(post.id, asFile), version };
+}
+
 /** Opens `text` in the operator's editor. The file stays behind, so that a refused edit is not lost. */
-export async function editInEditor(id: string, text: string): Promise<OwnFile> {
+async function editInEditor(id: string, text: string): Promise<OwnFile> {
   const editor = process.env.VISUAL || process.env.EDITOR || (process.stdin.isTTY && 'vi');
   if (!editor)
     throw new UsageError(

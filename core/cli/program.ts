@@ -11,9 +11,14 @@ import { printable } from './style.ts';
 
 /** Runs one command line, and returns its exit code. */
 export async function runProgram(args: string[]): Promise<number> {
-  const json = args.includes('--json');
+  // After `--` it is somebody's text.
+  const json = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
   let code = 0;
-  const program = buildProgram(async (command, input, folder) => {
+  let printed = '';
+  const print = (text: string) => {
+    printed += text;
+  };
+  const program = buildProgram(print, async (command, input, folder) => {
     const session = new Session(resolve(folder ?? '.'), json);
     const result = await command.run(input, session).catch(failed);
     if (result) code = show(result, json);
@@ -24,21 +29,25 @@ export async function runProgram(args: string[]): Promise<number> {
     return code;
   } catch (error) {
     if (!(error instanceof CommanderError)) return show(failed(error), json);
-    if (error.exitCode === 0) return 0;
+    if (error.code === 'commander.version') return show({ json: { version: VERSION }, text: printed }, json);
+    if (error.exitCode === 0) return show({ json: { help: printed }, text: printed }, json);
     // Commander has already told the terminal.
-    return show({ json: { error: { class: 'usage', message: error.message } }, text: '', code: 2 }, json);
+    const message = error.code === 'commander.help' ? 'Name a command.' : error.message.replace(/^error: /, '');
+    return show({ json: { error: { class: 'usage', message } }, text: '', code: 2 }, json);
   }
 }
 
 type Act = (command: Command, input: unknown, folder: string | undefined) => Promise<void>;
 
-function buildProgram(act: Act): Commander {
+/** `print` takes the help or the version, when that is what was asked for. */
+function buildProgram(print: (text: string) => void, act: Act): Commander {
   const program = new Commander('harness-ops')
     .description('Runs a small publishing operation unattended, with a factcheck gate before every post.')
     .version(VERSION)
     .option('-C, --workspace <folder>', 'the workspace (default: the current folder)')
     .option('--json', 'print one JSON value on stdout, and nothing else')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: print })
     .exitOverride();
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);

@@ -36,6 +36,7 @@ test('the command line takes a proposal from the model to the file, and back', a
 
   const [first, second] = filed.proposals;
   expect((await it.json('status')).pending).toMatchObject([first, second].map(({ id }) => ({ id, kind: 'proposal' })));
+  expect((await it.cli('show', first.id)).stdout).toContain('+Mind the alpha rule now.');
   const approvals = await Promise.all([first, first, second].map(({ id }) => it.json('approve', id)));
   expect(approvals.map(({ state, code }) => [state, code])).toEqual(Array(3).fill(['applied', 0]));
   expect(it.read(FILE)).toBe(before.replace('alpha rule', 'alpha rule now').replace('bravo rule', 'bravo rule now'));

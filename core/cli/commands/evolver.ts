@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { command } from '../command.ts';
-import { decided } from './deciding.ts';
+import { classify } from '../../io/failure.ts';
+import { command, count } from '../command.ts';
+import { proposalResult } from '../follow-through.ts';
 
 const domain = z.string();
 
@@ -30,14 +31,14 @@ const proposals = command({
   example: 'proposals blog',
   input: z.object({ domain: domain.optional() }),
   async run({ domain }, session) {
-    const [{ tendProposals }, { listProposals, listMutes }, { domainNames }, { classify }, { describeProposals }] =
-      await Promise.all([
+    const [{ tendProposals }, { listProposals, listMutes }, { domainNames }, { describeProposals }] = await Promise.all(
+      [
         import('../../operator/proposals.ts'),
         import('../../operator/proposal-views.ts'),
         import('../../workspace/domain.ts'),
-        import('../../io/failure.ts'),
         import('../evolver-text.ts'),
-      ]);
+      ],
+    );
     const workspace = await session.act();
     const known = await domainNames(workspace);
     // A broken strategy is a reason to look at what was proposed, not a reason to hide it.
@@ -58,7 +59,7 @@ const revert = command({
   input: z.object({ id: z.string() }),
   async run({ id }, session) {
     const { revertProposal } = await import('../../operator/proposals.ts');
-    return decided(session, await revertProposal(await session.act(), id, session.decider));
+    return proposalResult(await revertProposal(await session.act(), id, session.decider));
   },
 });
 
@@ -95,7 +96,7 @@ const replay = command({
   input: z
     .object({
       domain,
-      last: z.coerce.number<string>('expected a number of cycles').int().positive().default(3),
+      last: count(3),
       model: z.string().optional(),
       strategy: z.string().optional(),
       proposal: z.string().optional(),
@@ -136,9 +137,9 @@ const backlog = command({
     const workspace = await session.view();
     const { by } = session.decider;
     if (drop !== undefined) await dropFromBacklog(workspace, domain, drop, by);
-    const added = add === undefined ? undefined : await addOwnTopic(workspace, domain, { topic: add, angle }, by);
+    const id = add === undefined ? undefined : await addOwnTopic(workspace, domain, { topic: add, angle }, by);
     const items = await listBacklog(workspace, domain);
-    return { json: { added, items }, text: describeBacklog(items) };
+    return { json: { id, items }, text: describeBacklog(items) };
   },
 });
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { httpUrl } from '../../config/values.ts';
 import type { Resolution } from '../../operator/recover.ts';
 import { command } from '../command.ts';
-import { decided, followed } from './deciding.ts';
+import { followed, released, withdrawn } from '../follow-through.ts';
 
 const id = z.string();
 const flag = z.boolean().optional();
@@ -32,7 +32,7 @@ const cancel = command({
 });
 
 const resolve = command({
-  usage: 'resolve <id>',
+  usage: 'resolve <post>',
   summary: 'say what became of a post whose outcome is unknown, once you have looked at the channel',
   example: 'resolve p-7k2m9x4q --published --url https://example.com/posts/queues',
   options: {
@@ -42,27 +42,25 @@ const resolve = command({
     '--drop': 'give up on it, and send nothing',
   },
   input: z
-    .object({ id, published: flag, url: httpUrl.optional(), absent: flag, drop: flag })
+    .object({ post: id, published: flag, url: httpUrl.optional(), absent: flag, drop: flag })
     .refine(
       (it) => [it.published ?? it.url, it.absent, it.drop].filter(Boolean).length === 1,
       'Give one of --published, --absent and --drop.',
     ),
-  async run({ id, url, absent, drop }, session) {
+  async run({ post, url, absent, drop }, session) {
     const resolution: Resolution = absent || drop ? { found: absent ? 'absent' : 'drop' } : { found: 'published', url };
-    return decided(
-      session,
-      await (await operations()).resolvePost(await session.act(), id, resolution, session.decider.by),
-    );
+    const decision = await (await operations()).resolvePost(await session.act(), post, resolution, session.decider.by);
+    return (drop ? withdrawn : released)(session, decision);
   },
 });
 
 const unpublish = command({
-  usage: 'unpublish <id>',
+  usage: 'unpublish <post>',
   summary: 'take one published post down, where its channel can',
   example: 'unpublish p-7k2m9x4q',
-  input: z.object({ id }),
-  run: async ({ id }, session) =>
-    decided(session, await (await operations()).unpublishPost(await session.act(), id, session.decider.by)),
+  input: z.object({ post: id }),
+  run: async ({ post }, session) =>
+    withdrawn(session, await (await operations()).unpublishPost(await session.act(), post, session.decider.by)),
 });
 
 export const recoveryCommands = [retry, cancel, resolve, unpublish];

@@ -2,11 +2,9 @@ import { z } from 'zod';
 import { addDays, localDay } from '../../io/calendar.ts';
 import { UsageError } from '../../io/failure.ts';
 import { POST_STATES } from '../../store/records/posts.ts';
-import { command } from '../command.ts';
+import { command, count } from '../command.ts';
 
 const domain = z.string().optional();
-const count = (fallback: number) =>
-  z.coerce.number<string>('expected a whole number').int().positive().default(fallback);
 const lists = () => import('../../operator/views/lists.ts');
 const texts = () => import('../view-text.ts');
 
@@ -28,7 +26,11 @@ const posts = command({
   summary: 'list posts, newest first',
   example: 'posts blog --state published',
   options: { '--last <n>': 'how many (default: 50)', '--state <state>': 'only those in this state' },
-  input: z.object({ domain, last: count(50), state: z.enum(POST_STATES).optional() }),
+  input: z.object({
+    domain,
+    last: count(50),
+    state: z.enum(POST_STATES, `expected one of ${POST_STATES.join(', ')}`).optional(),
+  }),
   async run({ state, ...selection }, session) {
     const workspace = await session.view();
     const posts = await (await lists()).listPosts(workspace, selection, state);
@@ -71,7 +73,7 @@ const trace = command({
         import('../trace-text.ts'),
       ]);
     const workspace = await session.view();
-    if (kindOfId(id) === 'proposal') throw new UsageError(`${id} is a proposal. See it with: harness-ops proposals`);
+    if (kindOfId(id) === 'proposal') throw new UsageError(`${id} is a proposal. See it with: harness-ops show ${id}`);
     const post = kindOfId(id) === 'post' ? await tracePost(workspace, id) : undefined;
     if (post && !prompt && !reply) return { json: post, text: describePostTrace(post, workspace.timezone) };
     const traced = await traceRun(workspace, post?.post.run ?? id);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { command } from '../command.ts';
-import { followed, newText } from './deciding.ts';
+import { followed } from '../follow-through.ts';
 
 /** Words that may be typed without quotes. */
 const words = z.array(z.string()).transform((typed) => typed.join(' '));
@@ -60,11 +60,16 @@ const update = command({
     .object({ post: z.string(), file: z.string().optional(), instruction: z.string().optional() })
     .refine((given) => !given.file || given.instruction === undefined, 'Give a file or an instruction, not both.'),
   async run({ post, file, instruction }, session) {
-    const { openPublished, updatePost } = await import('../../operator/amendments.ts');
+    const [{ openPublished, updatePost }, { newText }] = await Promise.all([
+      import('../../operator/amendments.ts'),
+      import('../editor.ts'),
+    ]);
     // Before the editor opens, so that nothing is typed in vain.
     await openPublished(await session.view(), post);
     const { text, version } =
-      instruction === undefined ? await newText(session, post, file) : { text: instruction, version: undefined };
+      instruction === undefined
+        ? await newText(await session.view(), post, file)
+        : { text: instruction, version: undefined };
     return followed(session, await updatePost(await session.act(), post, text, { ...session.decider, version }));
   },
 });

@@ -1,0 +1,76 @@
+// The operator layer only records. A command goes on to do the work that follows, and says how it went.
+import type { Started } from '../operator/amendments.ts';
+import type { Decision } from '../operator/decisions.ts';
+import type { ProposalDecision } from '../operator/verdicts.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Result } from './command.ts';
+import type { Session } from './session.ts';
+
+/** Works a run that a command has started, and reports it as `run` does. */
+export async function followed(session: Session, { domain, run }: Started): Promise<Result> {
+  const { follow, followRelayed, runsResult } = await operations();
+  const workspace = await session.act();
+  const report = await follow(workspace, domain, run);
+  return runsResult([report, ...(await followRelayed(workspace, domain.name, report.posts))]);
+}
+
+/** After a decision that lets posts go out: sends them if the domain is free, and reports the outcome. */
+export async function released(session: Session, decision: Decision | ProposalDecision): Promise<Result> {
+  if ('proposal' in decision) return proposalResult(decision);
+  const { seeThrough, outcomeOf, needsAttention, followRelayed, describeRun } = await operations();
+  const workspace = await session.act();
+  const turn = await seeThrough(workspace, decision.domain);
+  const { json, lines } = await standing(workspace, decision);
+  const { outcome, failure } =
+    turn.turn === 'broken' ? ({ outcome: 'failed', ...turn } as const) : outcomeOf(undefined, json.posts);
+  const runs = await followRelayed(workspace, decision.domain.name, json.posts);
+  const notes = [
+    turn.turn === 'busy' && 'Recorded. The process that is working on this domain will act on it.',
+    failure && `${failure.class}: ${failure.message}`,
+    failure?.fix,
+    ...runs.map((run) => `\n${describeRun(run)}`),
+  ];
+  return {
+    json: { ...json, outcome, failure, ...(runs.length > 0 && { runs }) },
+    text: [...lines, ...notes].filter(Boolean).join('\n'),
+    code: [{ outcome }, ...runs].some((it) => needsAttention(it.outcome)) && turn.turn !== 'busy' ? 1 : 0,
+  };
+}
+
+/** After a decision that stops a post. Others that waited for it go on, but not in a paused domain: nobody asked for them. */
+export async function withdrawn(session: Session, decision: Decision | ProposalDecision): Promise<Result> {
+  if ('proposal' in decision) return proposalResult(decision);
+  const { advancePosts } = await import('../operator/advance.ts');
+  const workspace = await session.act();
+  const turn = await advancePosts(workspace, decision.domain);
+  const { json, lines } = await standing(workspace, decision);
+  // The failure has been shown as progress.
+  const failure = turn.turn === 'broken' ? turn.failure : undefined;
+  return { json: { ...json, failure }, text: lines.join('\n'), code: failure ? 1 : 0 };
+}
+
+export function proposalResult({ proposal: id, message, ...rest }: ProposalDecision): Result {
+  return { json: { id, ...rest }, text: message, code: rest.state === 'stale' ? 1 : 0 };
+}
+
+/** Where the post that was decided on stands, with the other posts of its draft. */
+async function standing(workspace: Workspace, decision: Decision) {
+  const { postsDecided, describePosts } = await operations();
+  const posts = await postsDecided(workspace, decision);
+  const state = posts.find(({ id }) => id === decision.post)?.state;
+  return {
+    json: { id: decision.post, domain: decision.domain.name, state, posts },
+    lines: [describePosts(posts), ...(decision.changed ? [] : ['That had been decided already.'])],
+  };
+}
+
+async function operations() {
+  const [decisions, follow, relayed, report, text] = await Promise.all([
+    import('../operator/decisions.ts'),
+    import('../operator/follow.ts'),
+    import('../operator/relayed.ts'),
+    import('../operator/report.ts'),
+    import('./run-text.ts'),
+  ]);
+  return { ...decisions, ...follow, ...relayed, ...report, ...text };
+}

@@ -1,0 +1,54 @@
+import { critical, describeFinding } from '../gate/report.ts';
+import { UsageError } from '../io/failure.ts';
+import { type OpenPost, openPost } from '../operator/amendments.ts';
+import { readableDraft } from '../operator/drafts.ts';
+import { kindOfId } from '../operator/find.ts';
+import { openProposal } from '../operator/proposal-views.ts';
+import { reportPosts } from '../operator/report.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Result } from './command.ts';
+import { describeProposal } from './evolver-text.ts';
+import { describePosts } from './run-text.ts';
+import { paint } from './style.ts';
+
+/** Whatever the id names. */
+export async function show(workspace: Workspace, id: string, raw: boolean): Promise<Result> {
+  const kind = kindOfId(id);
+  if (kind === 'post') {
+    const opened = await openPost(workspace, id);
+    return { ...showPost(opened), ...(raw && { text: opened.asFile }) };
+  }
+  if (kind === 'run') throw new UsageError(`${id} is a run. See it with: harness-ops trace ${id}`);
+  if (raw) throw new UsageError(`--raw is for a post, and ${id} is a proposal.`);
+  const proposal = await openProposal(workspace, id);
+  return { json: proposal, text: describeProposal(proposal) };
+}
+
+/** A draft for the operator to decide on. CRITICAL findings have the numbers that `waive` takes. */
+function showPost({ name, state, post, draft, content, report }: OpenPost): Result {
+  const posts = reportPosts(state, draft);
+  const warnings = report.findings.filter(({ severity }) => severity === 'WARNING');
+  const findings = [
+    ...critical(report.findings).map(
+      (finding, index) => `${index + 1}. ${paint('red', 'CRITICAL')} ${describeFinding(finding)}`,
+    ),
+    ...warnings.map((finding) => `   ${paint('yellow', 'WARNING')} ${describeFinding(finding)}`),
+  ];
+  const setbacks = posts.flatMap(({ id, failure }) =>
+    failure && failure.class !== 'gate-blocked' ? [`${id}: ${failure.class}: ${failure.message}`, failure.fix] : [],
+  );
+  return {
+    json: {
+      id: post.id,
+      domain: name,
+      run: draft.run,
+      hash: draft.version.hash,
+      draft: content,
+      findings: report.findings,
+      posts,
+    },
+    text: [readableDraft(content), findings.join('\n'), describePosts(posts), setbacks.filter(Boolean).join('\n')]
+      .filter(Boolean)
+      .join('\n\n'),
+  };
+}
