@@ -36,8 +36,8 @@ export interface Channel<Payload = unknown> {
   address?(payload: Payload): string | undefined;
   publish(payload: Payload, attempt: Attempt): Promise<Receipt>;
   /**
-   * After an unknown outcome. Returns the post if it landed, `resend` if calling `publish` again cannot make a second
-   * copy, and `unsure` otherwise. A listing that lacks the post proves nothing.
+   * After an unknown outcome. Returns the post if it landed, `resend` if calling `publish` now cannot make a second
+   * copy, and `unsure` otherwise. It is asked before every resend. A listing that lacks the post proves nothing.
    */
   reconcile(payload: Payload, attempt: Attempt): Promise<Receipt | 'resend' | 'unsure'>;
   /** For a receipt that is not `live`: the same receipt until the post is public, and then a live one. */

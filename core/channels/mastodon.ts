@@ -41,7 +41,6 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
     interpret: ({ status, headers }) =>
       status === 429 ? { retryAt: Date.parse(headers['x-ratelimit-reset'] ?? '') || undefined } : undefined,
   });
-  const keyHolds = ({ startedAt }: Attempt) => clock.now() < startedAt + KEY_LIFE;
 
   return {
     format: 'short',
@@ -52,15 +51,7 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
 
     render: (post) => render(post, settings),
 
-    async publish({ key, ...fields }, attempt) {
-      // A rate limit or a pause can hold a resend until after the key that made it safe has run out.
-      if (attempt.memo === RESENDING && !keyHolds(attempt)) {
-        await attempt.remember(null);
-        throw new Failure(
-          'unknown-outcome',
-          'Mastodon may have the post already, and would no longer notice a repeat.',
-        );
-      }
+    async publish({ key, ...fields }) {
       const options = { json: { ...fields, visibility }, headers: { 'idempotency-key': key } };
       return receipt(await api.commit('POST', '/v1/statuses', Status, options));
     },
@@ -69,9 +60,7 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
     async reconcile({ status }, attempt) {
       const found = await find(api, status, attempt).catch(tolerateUnreadable);
       if (found) return receipt(found);
-      if (!keyHolds(attempt)) return 'unsure';
-      await attempt.remember(RESENDING);
-      return 'resend';
+      return clock.now() < attempt.startedAt + KEY_LIFE ? 'resend' : 'unsure';
     },
 
     update: async ({ status, language }, { ref }) =>
@@ -105,7 +94,6 @@ export function mastodonChannel(settings: Settings, { clock }: ChannelContext): 
 
 /** The server keeps an idempotency key for an hour. The rest is room for a slow request. */
 const KEY_LIFE = 55 * MINUTE;
-const RESENDING = 'resending';
 
 const Status = z.object({ id: z.string(), url: z.string().nullish() });
 type Status = z.infer<typeof Status>;

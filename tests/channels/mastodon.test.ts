@@ -56,15 +56,14 @@ test('a server that saved the post but not its key gets no second copy', async (
   expect(await post.settle()).toEqual(receipt);
 });
 
-test('a resend that is held past the hour is not sent, until the operator asks for it', async () => {
+test('a resend is allowed only while the server still has the key', async () => {
   const mastodon = await start();
   const post = await journaled(mastodon);
+  mastodon.pass(54 * MINUTE);
   expect(await post.reconcile()).toBe('resend');
-  mastodon.pass(2 * HOUR);
-  expect(await failureOf(post.publish())).toMatchObject({ class: 'unknown-outcome' });
+  mastodon.pass(2 * MINUTE);
   expect(await post.reconcile()).toBe('unsure');
   expect(mastodon.copies()).toEqual([]);
-  expect(await post.publish()).toMatchObject({ live: true });
 });
 
 test('a token that may only write still settles within the hour', async () => {
