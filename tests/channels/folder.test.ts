@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { Page } from '../../core/channels/site/page.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { channelContract } from './contract.ts';
 import { channelIn, complaintsAbout, newAttempt, outgoing, publish } from './site/posts.ts';
@@ -107,8 +109,33 @@ Written with a model.
     [{ path: 'out/{title}.md' }, /^path: \{title\} cannot go in a path/],
     [{ front_matter: { a: { b: ['{titel}'] } } }, /^front_matter.a: .*Did you mean "title"/],
     [{ url: 'example.com/{slug}' }, /^url: expected an http/],
+    [{ url: 'https://example.com/:year/:slug/' }, /^url: ":year" is no placeholder/],
+    [{ path: 'out/[slug].md' }, /^path: "\[slug\]" is no placeholder/],
+    [{ path: 'out/{date:YYYY}/{slug}.md' }, /^path: "\{date:YYYY\}" is no placeholder/],
+    [{ path: 'out/{slug.md' }, /^path: "\{slug.md" is no placeholder/],
   ])('%j is a settings error', (settings, complaint) => {
     expect(complaintsAbout({ type: 'folder', path: 'out', ...settings })).toMatch(complaint);
+  });
+
+  test('an address that names only the place above the posts gains the slug', async () => {
+    const { channel } = site({ path: 'out/{language}', url: 'https://example.com/{language}/blog/ ' });
+    expect((await publish(channel)).url).toBe('https://example.com/en/blog/faster-builds');
+  });
+
+  test('any template is a settings error, or makes a page with sound front matter', async () => {
+    const piece = fc.constantFrom(
+      ...'{ } {{slug}} {year} {title} {tags} / . .md index [ * \\ # : % " é'.split(' '),
+      ' ',
+    );
+    const text = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(''));
+    const property = fc.asyncProperty(text, text, text, async (path, url, value) => {
+      const own = { path: `out/${path}`, url: `https://example.com${url}`, front_matter: { value }, footer: value };
+      if (complaintsAbout({ type: 'folder', ...own })) return;
+      const page = Page.parse(await channelIn('/site', { type: 'folder', ...own }).render(outgoing()));
+      expect(page.file + page.url).not.toMatch(/[{}]/);
+      expect(parse(page.frontMatter.replace(/---\n\n$/, ''))).toHaveProperty('value');
+    });
+    await fc.assert(property, { seed: 6, numRuns: 300 });
   });
 
   test.each([

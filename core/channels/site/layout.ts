@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { frontMatter } from './front-matter.ts';
-import { ALL_NAMES, fill, placeholders, SAFE_NAMES, template } from './template.ts';
+import { ALL_NAMES, fill, placeholders, placeTemplate, SAFE_NAMES, template } from './template.ts';
 
-const path = template(SAFE_NAMES).min(1);
+const path = placeTemplate();
 
-const address = template(SAFE_NAMES).refine(
+const address = placeTemplate().refine(
   (url) => /^https?:\/\/./i.test(url) && URL.canParse(fill(url, Object.fromEntries(SAFE_NAMES.map((n) => [n, 'a'])))),
   'expected an http or https address, such as https://example.com/blog/{slug}/',
 );
@@ -21,7 +21,7 @@ export const layoutSettings = {
   assets: z
     .strictObject({
       path: path.describe('A template for the folder of images, such as static/images/{slug}.'),
-      url: template(SAFE_NAMES).min(1).describe('Where the site serves that folder, such as /images/{slug}.'),
+      url: placeTemplate().describe('Where the site serves that folder, such as /images/{slug}.'),
     })
     .optional()
     .describe('Where images go. Default: beside the post.'),
@@ -47,7 +47,8 @@ export function fileTemplate({ path, mdx }: Layout): string {
 
 /** The template for a post's address, also where `url` names only the place above it. */
 export function urlTemplate({ url }: Layout): string | undefined {
-  return url === undefined || placeholders(url).length > 0 ? url : `${url.replace(/\/+$/, '')}/{slug}`;
+  const varies = placeholders(url ?? '').some((name) => name !== 'domain' && name !== 'language');
+  return url === undefined || varies ? url : `${url.replace(/\/+$/, '')}/{slug}`;
 }
 
 export function namesOnePost(text: string): boolean {

@@ -16,6 +16,20 @@ export function template(names: string[]) {
   });
 }
 
+/** As `template`, for a path or an address, where what only looks like a placeholder would be taken to the letter. */
+export function placeTemplate() {
+  return template(SAFE_NAMES)
+    .trim()
+    .min(1)
+    .superRefine((text, context) => {
+      const [stray] = LOOKALIKE.exec(text.replaceAll(PLACEHOLDER, 'a')) ?? [];
+      if (stray) context.addIssue({ code: 'custom', message: `"${stray}" is no placeholder; write one as {slug}` });
+    });
+}
+
+/** A stray brace, or a placeholder as Hugo and Jekyll (`:slug`) or Astro and Next.js (`[slug]`) write theirs. */
+const LOOKALIKE = /\{[^{}/]*\}?|\}|(?<=\/):[a-z]+|\[(\.{3})?slug\]/;
+
 export function complaints(text: string, names: string[]): string[] {
   const allowed = names.map((name) => `{${name}}`).join(', ');
   return placeholders(text)
