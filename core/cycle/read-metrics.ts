@@ -3,7 +3,7 @@ import { localDay } from '../io/calendar.ts';
 import { iso } from '../io/clock.ts';
 import { derivedId } from '../io/hash.ts';
 import { allDays, dueDays, duePosts, isListingDue } from '../metrics/due.ts';
-import { type MeasuredPost, type Measurements, postFinder, withEarlierPosts } from '../metrics/posts.ts';
+import { type MeasuredPost, type Measurements, postFinder, strayRows, withEarlierPosts } from '../metrics/posts.ts';
 import { answerEntries, missingEntries } from '../metrics/readings.ts';
 import type { Sample } from '../metrics/sample.ts';
 import type { Meter } from '../sources/source.ts';
@@ -91,6 +91,8 @@ async function readMeter(job: Job, origin: Origin, meter: Meter): Promise<Source
   const report = await readingStep(job, origin.source, async () => {
     const samples = await meter.measure(days);
     warnIfUnmatched(job, measurements, origin, samples);
+    const msg = !meter.metrics && strayRows(measurements, origin, samples);
+    if (msg) job.runtime.log({ level: 'warn', msg, ...job.about, step: 'collect' });
     return answerEntries(measurements, { ...origin, from: days.from, samples });
   });
   return orMissing(job, measurements, origin, report);

@@ -1,5 +1,7 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { MetricsState } from '../store/metrics.ts';
+import type { MetricsState, Origin } from '../store/metrics.ts';
+import type { Sample } from './sample.ts';
+import { listed } from './wording.ts';
 
 /** A published post, ours or one that the account had before. */
 export interface MeasuredPost {
@@ -39,8 +41,8 @@ export function withEarlierPosts(
 
 /** A post that the operator resolved has no ref, unless its account's listing has one at the same address. */
 function listedRef({ accounts }: MetricsState, { channel, url }: MeasuredPost): string | undefined {
-  const listed = accounts.find((account) => account.channel === channel)?.posts ?? [];
-  return url === undefined ? undefined : listed.find((post) => post.url === url)?.ref;
+  const listing = accounts.find((account) => account.channel === channel)?.posts ?? [];
+  return url === undefined ? undefined : listing.find((post) => post.url === url)?.ref;
 }
 
 /** Finds the post that a sample's subject names: by id, address, path or last segment. What fits two names neither. */
@@ -61,6 +63,24 @@ export function postFinder(posts: MeasuredPost[]): (subject: string) => Measured
   };
 }
 
+/**
+ * A warning if some rows of the operator's own sheet name no post while some posts have no row. Either alone is
+ * ordinary: a sheet may list the home page, and a post may be newer than the sheet.
+ */
+export function strayRows({ posts }: Measurements, { channel, source }: Origin, samples: Sample[]): string | undefined {
+  const own = posts.filter((post) => post.channel === channel);
+  const find = postFinder(own);
+  const subjects = [...new Set(samples.map(({ subject }) => subject))];
+  const named = new Set(subjects.map(find));
+  const [strays, unnamed] = [subjects.filter((subject) => !find(subject)), own.filter((post) => !named.has(post))];
+  if (strays.length === 0 || unnamed.length === 0 || unnamed.length === own.length) return undefined;
+  const some = (names: string[]) => listed([...names.slice(0, 3), ...(names[3] ? [`${names.length - 3} more`] : [])]);
+  return (
+    `${source}: the rows for ${some(strays)} were left out, as they match no single post on ${channel}. ` +
+    `No row names ${some(unnamed.map(({ url, id }) => url ?? id))}.`
+  );
+}
+
 /** The first folder of a post's path, such as `/ja/`, if it is in one. */
 export function pathPrefix({ url = '' }: MeasuredPost): string | undefined {
   return /^\/[^/]+\//.exec(addressOf(url).path)?.[0];
@@ -75,7 +95,7 @@ function addressOf(address: string) {
   const id = /[?&]p=(\d+)/.exec(query)?.[1];
   return {
     host: (host ?? bareHost ?? '').toLowerCase().replace(/^www\./, ''),
-    path: decoded.replace(/(\/index)?\.html?$|\/$/, ''),
+    path: decoded.replace(/(\/index)?\.(html?|mdx?|markdown)$|\/$/, ''),
     page: id ? `?p=${id}` : '',
   };
 }

@@ -105,11 +105,13 @@ function hasLasted({ now, timezone }: Measurements, since: string, period: numbe
 
 function describe(rule: Rule, verdict: Verdict, state: Evaluation['state'], since: string | undefined): string {
   if (verdict.holds === undefined) return `${rule.when} cannot be evaluated since ${since}: ${verdict.why}.`;
-  const { value, figures } = verdict;
+  const { value, figures, unmeasured } = verdict;
   const { percent } = subjectOf(rule.condition);
   const at = value === undefined ? '' : ` at ${percent ? `${formatNumber(value * 100)}%` : formatNumber(value)}`;
   const sums = listed(Object.entries(figures).map(([name, sum]) => counted(sum, name)));
   const streak = state === 'holding' ? `, and fires after ${formatDuration(rule.for)}` : '';
   const standing = verdict.holds ? `has held since ${since}${streak}; now${at || ' too'}` : `does not hold${at}`;
-  return `${rule.when} ${standing} (${sums} on ${rule.channel}, from posts of the last ${formatDuration(rule.posts)}).`;
+  const lacking = unmeasured > 0 ? `, leaving out ${unmeasured} without figures` : '';
+  const scope = `from posts of the last ${formatDuration(rule.posts)}${lacking}`;
+  return `${rule.when} ${standing} (${sums} on ${rule.channel}, ${scope}).`;
 }

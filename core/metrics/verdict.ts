@@ -1,16 +1,20 @@
 import { formatDuration } from '../config/values.ts';
 import { localDay } from '../io/calendar.ts';
 import { DAY } from '../io/clock.ts';
+import type { MetricsState } from '../store/metrics.ts';
 import { dayNumber } from '../store/track.ts';
 import { compute, holds, subjectOf } from './evaluate.ts';
 import { figureOn } from './figures.ts';
-import type { Measurements } from './posts.ts';
+import type { MeasuredPost, Measurements } from './posts.ts';
 import { metricsIn, POSTS, type Rule } from './rules.ts';
 import { counted, listed } from './wording.ts';
 
-/** A rule's condition at one moment. `figures` are the sums, and `value` is what its first comparison measures. */
+/**
+ * A rule's condition at one moment. `figures` are the sums, `value` is what its first comparison measures, and
+ * `unmeasured` is how many posts are old enough to have figures but are in no sum.
+ */
 export type Verdict = { figures: Record<string, number>; value?: number } & (
-  | { holds: boolean }
+  | { holds: boolean; unmeasured: number }
   | { holds: undefined; why: string }
 );
 
@@ -53,14 +57,28 @@ export function verdictAt(measurements: Measurements, rule: Rule, time: number):
   const result = holds(rule.condition, sums);
   const scaled = new Map(Array.from(sums, ([name, sum]) => [name, sum * ANY_VOLUME]));
   const isFirm = !isEnough || missing.length === 0 || holds(rule.condition, scaled) === result;
-  if (result !== undefined && isFirm)
-    return { holds: result, figures, value: compute(subjectOf(rule.condition).quantity, sums) };
+  if (result !== undefined && isFirm) {
+    const value = compute(subjectOf(rule.condition).quantity, sums);
+    return { holds: result, figures, value, unmeasured: isEnough ? missing.length : 0 };
+  }
 
   const unknown = (why: string) => ({ holds: undefined, figures, why });
   if (rows.length === 0) return unknown(`${rule.channel} has no posts in the last ${formatDuration(rule.posts)}`);
   if (isEnough && result === undefined) return unknown('it divides by zero');
   const absent = metrics.filter((_, index) => lacking.some(({ values }) => values[index] === undefined));
-  const failing = state.sources.filter(({ channel, missing }) => channel === rule.channel && missing);
-  const cause = failing.length > 0 ? ', as the last reading failed' : '';
+  const cause = causeOfAbsence(
+    state,
+    rule.channel,
+    rows.map(({ post }) => post),
+    absent,
+  );
   return unknown(`${listed(absent)} are missing for ${lacking.length} of ${counted(rows.length, POSTS)}${cause}`);
+}
+
+/** Only a sheet's data tells its metrics, so this is where a name that it spells otherwise comes to light. */
+function causeOfAbsence(state: MetricsState, channel: string, posts: MeasuredPost[], absent: string[]): string {
+  if (state.sources.some((source) => source.channel === channel && source.missing))
+    return ', as the last reading failed';
+  const given = new Set(posts.flatMap(({ id }) => state.tracks[id] ?? []).flatMap(({ metrics }) => metrics));
+  return given.size > 0 && absent.some((metric) => !given.has(metric)) ? `, which have only ${listed([...given])}` : '';
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { dueDays, duePosts } from '../../core/metrics/due.ts';
 import { figureOn } from '../../core/metrics/figures.ts';
-import { postFinder, withEarlierPosts } from '../../core/metrics/posts.ts';
+import { postFinder, strayRows, withEarlierPosts } from '../../core/metrics/posts.ts';
 import { dailySeries } from '../../core/metrics/series.ts';
 import { dayNumber } from '../../core/store/track.ts';
 import { daily, day, range, total, World } from './world.ts';
@@ -116,6 +116,24 @@ describe('matching', () => {
     ['/100%', undefined],
   ])('%s names %s', (subject, id) => {
     expect(postFinder(posts)(subject)?.id).toBe(id);
+  });
+
+  test.each(['file:///site/out/a.md', 'file:///site/out/a/index.mdx'])('a slug names the post at %s', (url) => {
+    expect(postFinder(new World().post('p-1', 0, { url }).posts)('a')?.id).toBe('p-1');
+  });
+
+  test('rows that name no post are reported, if some post has no row', () => {
+    const world = new World().post('a', 0).post('b', 0);
+    const warning = (...subjects) =>
+      strayRows(
+        world,
+        { channel: 'blog', source: 'sheet' },
+        subjects.map((subject) => total(subject, 1, { views: 1 })),
+      );
+    expect(warning('/posts/a', '/post/b')).toMatch(
+      /^sheet: the rows for \/post\/b .* https:\/\/example.com\/posts\/b\//,
+    );
+    expect([warning('/posts/a'), warning('/posts/a', '/posts/b', '/')]).toEqual([undefined, undefined]);
   });
 
   test("one of our own posts in the account's listing counts once", () => {

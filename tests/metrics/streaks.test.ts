@@ -87,6 +87,7 @@ describe('missing is not zero', () => {
     ['views < 100', [], 'views are missing for 3 of 3 posts'],
     ['views < 100', twoOfThree, 'views are missing for 1 of 3 posts'],
     ['views / posts < 100', twoOfThree.slice(1), 'missing for 2 of 3'],
+    ['likes < 3', twoOfThree, 'likes are missing for 3 of 3 posts, which have only views and reactions'],
     ['views / reactions > 1', twoOfThree, 'divides by zero'],
     ['views < 100', ['a', 'b', 'c'].map((id) => total(id, 3, LOW)), 'missing for 3 of 3'],
   ])('%s cannot be evaluated, case %#', (when, samples, why) => {
@@ -96,6 +97,7 @@ describe('missing is not zero', () => {
   test('a ratio is judged on the posts that have both of its metrics', () => {
     const status = judge('reactions / views < 1%', [...twoOfThree, total('c', 20, { reactions: 50 })]);
     expect(status).toMatchObject({ state: 'fired', figures: { posts: 2, views: 30, reactions: 0 } });
+    expect(status.text).toContain('leaving out 1 without figures');
   });
 
   test("yesterday's post does not hold a rule up", () => {
