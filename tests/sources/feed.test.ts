@@ -1,6 +1,10 @@
+import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
+import { parseFeed } from '../../core/sources/feeds/parse.ts';
+import { Item } from '../../core/sources/source.ts';
 import { serve } from '../support/server.ts';
+import { damaged } from './damaged.ts';
 import { source } from './reading.ts';
 
 const rss = (items: string) => `<rss version="2.0"><channel><title>Feed</title>${items}</channel></rss>`;
@@ -110,6 +114,7 @@ describe('faulty feeds', () => {
   test.each([
     ['it is empty', ''],
     ['not RSS, Atom or JSON Feed', '{"error": "no"}'],
+    ['not valid JSON', '{"version": "https://jsonfeed.org/version/1.1", "items": [],}'],
     ['ends before its closing tag', '<rss><channel><item><title>Up by 1'],
     ['nest more than 256 deep', rss('<a>'.repeat(100_000))],
     ['more than 20000 entries', rss('<item/>'.repeat(20_001))],
@@ -156,4 +161,22 @@ test('full_text follows no entry to loopback, keeps its summary, and tries only 
   titles.unshift('Two');
   expect((await feed.read({ cursor: first.cursor })).items).toMatchObject([{ text: 'Two' }]);
   expect(server.requests.map(({ url }) => url.pathname)).toEqual(['/', '/']);
+});
+
+test('a damaged feed gives sound items, or one of the reasons that we word', async () => {
+  const feeds = [
+    rss(
+      '<item><title>A &amp; B</title><link>/a</link><pubDate>2 Mar 2026</pubDate><description>&lt;p>C</description></item>',
+    ),
+    '<feed xml:base="/x/"><entry><link href="b"/><content type="xhtml"><p><a href="c">d</a></p></content></entry></feed>',
+    '{"version":"https://jsonfeed.org/version/1.1","items":[{"id":1,"url":"/a","content_html":"<p>B</p>"}]}',
+  ];
+  const pieces = [...'<>/&":{', '&#x110000;', '<![CDATA[', '<!--', '<item>', ' xml:base="http://["', '<pre>', '999999'];
+  const property = fc.asyncProperty(damaged(feeds, pieces), async (text) => {
+    await parseFeed({ status: 200, url: 'https://example.com/feed', headers: {}, body: Buffer.from(text) }).then(
+      ({ items }) => Item.array().parse(items),
+      (error) => expect(error.message).toMatch(/was not read: it (is not|ends before) /),
+    );
+  });
+  await fc.assert(property, { seed: 6, numRuns: 300 });
 });

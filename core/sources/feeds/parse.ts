@@ -1,6 +1,7 @@
 import { SECOND } from '../../io/clock.ts';
 import { classify, Failure } from '../../io/failure.ts';
 import type { Reply } from '../../io/http.ts';
+import { parseJson } from '../../io/json.ts';
 import { decodeText } from '../../io/text.ts';
 import { withDistinctKeys } from '../keys.ts';
 import type { Item } from '../source.ts';
@@ -29,7 +30,7 @@ export async function parseFeed(reply: Reply): Promise<{ items: Item[]; problems
 
 function itemsIn(text: string, address: string): { items: Item[]; problems: string[] } {
   const entries = text.startsWith('{') ? jsonEntries(text, address, MOST_ENTRIES + 1) : xmlEntries(text, address);
-  if (!entries) throw new Error(text ? 'it is not RSS, Atom or JSON Feed' : 'it is empty');
+  if (!entries) throw new Error(whyNoFeed(text));
   if (entries.length > MOST_ENTRIES) throw new Error(`it has more than ${MOST_ENTRIES} entries`);
   const read = entries.map(entryItem);
   return {
@@ -37,6 +38,11 @@ function itemsIn(text: string, address: string): { items: Item[]; problems: stri
     items: withDistinctKeys(read.map(({ item }) => item).reverse()).reverse(),
     problems: read.flatMap(({ problem }) => problem ?? []),
   };
+}
+
+function whyNoFeed(text: string): string {
+  if (!text) return 'it is empty';
+  return text.startsWith('{') && !parseJson(text) ? 'it is not valid JSON' : 'it is not RSS, Atom or JSON Feed';
 }
 
 function isPage(text: string): boolean {

@@ -5,6 +5,7 @@ import { command, duration } from '../../config/values.ts';
 import { localDay } from '../../io/calendar.ts';
 import { errorCode, Failure } from '../../io/failure.ts';
 import { describeEnding, runProcess, succeeded } from '../../io/process.ts';
+import { formatSize, MB } from '../../io/size.ts';
 import { decodeText, readText } from '../../io/text.ts';
 import type { Meter, SourceContext } from '../source.ts';
 import { meterSettings } from './settings.ts';
@@ -38,26 +39,40 @@ export function openSheet(settings: SheetSettings, context: SourceContext): Mete
       const { readSamples } = await import('./sheet/samples.ts');
       const { timezone, clock } = context;
       const madeOn = localDay(Math.min(madeAt, clock.now()), timezone);
-      const samples = readSamples(text, { ...settings, origin, timezone, madeOn });
+      const samples = readSamples(text, {
+        ...settings,
+        origin,
+        timezone,
+        madeOn,
+        today: localDay(clock.now(), timezone),
+      });
       return samples.filter(({ day }) => day >= from && day <= to);
     },
   };
 }
 
+const LARGEST_SHEET = 20 * MB;
+
 /** Figures without dates are as old as the file, so one that nobody updates goes stale. */
 async function load(path: string, { root }: SourceContext) {
   const file = resolve(root, path);
-  try {
-    return { text: await readText(file), origin: path, madeAt: (await stat(file)).mtimeMs };
-  } catch (cause) {
+  const unreadable = (cause: unknown) => {
     const code = errorCode(cause);
     const message = code === 'ENOENT' ? `There is no file ${file}.` : `${file} cannot be read (${code}).`;
     throw new Failure('source-unavailable', message, { cause });
+  };
+  const stats = await stat(file).catch(unreadable);
+  // Reading a pipe might never end.
+  if (!stats.isFile()) throw new Failure('source-unavailable', `${file} is not a regular file.`);
+  if (stats.size > LARGEST_SHEET) {
+    const message = `${path} is ${formatSize(stats.size)}, and the limit is ${formatSize(LARGEST_SHEET)}.`;
+    throw new Failure('source-unavailable', message, { fix: 'Export fewer days. Those already read are kept.' });
   }
+  return { text: await readText(file).catch(unreadable), origin: path, madeAt: stats.mtimeMs };
 }
 
 async function run({ command = [], timeout }: SheetSettings, { root, clock, signal }: SourceContext) {
-  const result = await runProcess(command, { cwd: root, timeout, signal });
+  const result = await runProcess(command, { cwd: root, timeout, maxOutput: LARGEST_SHEET, signal });
   if (!succeeded(result)) throw new Failure('source-unavailable', `The command ${describeEnding(result)}`);
   return { text: await decodeText(result.stdout), origin: "The command's output", madeAt: clock.now() };
 }

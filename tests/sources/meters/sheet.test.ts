@@ -1,7 +1,12 @@
-import { utimesSync } from 'node:fs';
+import { truncateSync, utimesSync } from 'node:fs';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Failure } from '../../../core/io/failure.ts';
+import { Sample } from '../../../core/metrics/sample.ts';
 import { MeterSettings, meterName, openMeter } from '../../../core/sources/meters/registry.ts';
+import { readSamples } from '../../../core/sources/meters/sheet/samples.ts';
 import { temporaryFolder } from '../../support/folders.ts';
+import { damaged } from '../damaged.ts';
 
 const clock = { now: () => Date.parse('2026-03-20T12:00Z'), sleep: async () => {} };
 const measure = (root, settings) =>
@@ -53,6 +58,18 @@ describe('what can be read two ways is not guessed', () => {
     ['Artikel,views\n/a,5', 'no heading names', { columns: { Artikel: 'post' } }, { subject: '/a' }],
     ['post,views,pv\n/a,5,6', 'both hold views', { columns: { pv: 'ignore' } }, { counts: { views: 5 } }],
     ['post,2026-03-02\n/a,5', 'what they count', { columns: { value: 'clicks' } }, { counts: { clicks: 5 } }],
+    [
+      'post,From,views\n/a,2026-03-02,5\n/a,2026-03-09,2',
+      'different dates under "From"',
+      { columns: { From: 'day' } },
+      { day: '2026-03-02' },
+    ],
+    [
+      'post,date,views\n/a,2026-03-02 09:00,5\n/a,2026-03-02 10:00,6',
+      'line 3: one post has rows for both',
+      { basis: 'total' },
+      { counts: { views: 6 } },
+    ],
   ])('case %#', async (content, message, option, sample) => {
     const fix = expect.stringContaining(Object.keys(option)[0]);
     await expect(read(content)).rejects.toMatchObject({ message: expect.stringContaining(message), fix });
@@ -65,9 +82,12 @@ test.each([
   ['post,views\n/a,1,234', 'line 2: "234" is beyond the last heading'],
   ['post,views\n/a,-4', 'negative'],
   ['post,date,views\n/a,2026-02-30,1', '"2026-02-30" is not a date'],
+  ['post,date,views\n/a,2026-12-03,1', 'line 2: "2026-12-03" was read as 2026-12-03, which is in the future'],
+  ['[{"post":"/a","views":1e999}]', 'not a number'],
+  [`post,views\n${'/a,1\n'.repeat(300)}"/b,1`, 'Quote Not Closed'],
   ['post,views\n"/a,1\n', 'Quote Not Closed'],
   ['[{"post":"/a","views":1}', 'not valid JSON'],
-])('refuses %j', async (content, message) => {
+])('refuses case %#', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);
 });
 
@@ -99,4 +119,30 @@ test('a command runs in the workspace, and nothing that a failing one printed is
 test('needs a path or a command, and keeps the command out of its name', () => {
   expect(MeterSettings.safeParse({ type: 'metrics' }).success).toBe(false);
   expect(meterName(MeterSettings.parse({ type: 'metrics', command: 'stats --key hunter2' }))).not.toContain('hunter2');
+});
+
+test('days that are laid out in advance are no fault', async () => {
+  expect(await read(`${CLEAN}/a,2026-04-01,,\n/a,2026-04-02,0,0\n`)).toEqual(EXPECTED);
+});
+
+test('a file that is too large, or is no file, is refused unread', async () => {
+  const root = temporaryFolder({ m: CLEAN });
+  truncateSync(`${root}/m`, 21_000_000);
+  await expect(measure(root, { path: 'm' })).rejects.toThrow('m is 21 MB, and the limit is 20 MB');
+  await expect(measure(root, { path: '.' })).rejects.toThrow('not a regular file');
+});
+
+test('a damaged sheet gives sound samples, or a failure that names it', () => {
+  const sheets = [CLEAN, 'post;metric;2026-03-02\n/a;views;1.234\n', '[{"url":"/a","day":"2026-03-02","views":12}]'];
+  const pieces = [...',;"\n.-/:{}[]#%０', '9999999999999', 'e999', '46083', 'T25:00Z', 'constructor', 'Total', 'date'];
+  const options = { origin: 'stats.csv', timezone: 'Asia/Tokyo', madeOn: '2026-03-20', today: '2026-03-20' };
+  const property = fc.property(damaged(sheets, pieces), (text) => {
+    try {
+      Sample.array().parse(readSamples(text, options));
+    } catch (error) {
+      expect(error).toBeInstanceOf(Failure);
+      expect(error).toMatchObject({ message: expect.stringMatching(/^stats\.csv[,:] /) });
+    }
+  });
+  fc.assert(property, { seed: 6, numRuns: 500 });
 });

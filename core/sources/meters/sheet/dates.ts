@@ -11,6 +11,11 @@ export function isDate({ text }: Cell): boolean {
   return !/^\d{1,7}$/.test(text) && readings(text, 'UTC').size > 0;
 }
 
+/** Whether a date has a time of day: written out, as epoch seconds, or as a fraction of a spreadsheet's day. */
+export function hasTime({ text }: Cell): boolean {
+  return /\d:\d\d|^\d{10}|^\d{5}[.,]\d/.test(text);
+}
+
 /** Reads the dates among `cells` in the `given` order, or else in the only one that makes sense of them all. */
 export function dateReader(cells: Cell[], given: Order | undefined, zone: string) {
   const known = new Map([...new Set(cells.map(({ text }) => text))].map((text) => [text, readings(text, zone)]));

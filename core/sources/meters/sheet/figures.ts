@@ -47,6 +47,7 @@ export function readFigures(text: string, given: Columns): Figure[] {
   const labels = columns.filter(
     (column) => ![day, metric, ...counted].includes(column) && chosenMeaning(column.heading.text, given) !== 'ignore',
   );
+  if (!day && dated.length === 0) for (const column of labels) checkNotDays(column, body, subjectOf);
 
   let subject = '';
   return body.flatMap((row) => {
@@ -94,6 +95,22 @@ function checkWidth(row: Row, headings: Row): void {
   if (!extra) return;
   const fix = 'Put quotes round any value that holds the separator, or give the column a heading.';
   throw new SheetError(`"${extra.text}" is beyond the last heading.`, { place: extra.place, fix });
+}
+
+/** Under a heading that we do not know, a post's days would pass for corrections, and only the last would count. */
+function checkNotDays(column: Column, body: Row[], subjectOf: (row: Row) => string): void {
+  if (column.meaning === 'period') return;
+  const latest = new Map<string, Cell>();
+  for (const row of body.filter(subjectOf)) {
+    const [cell, before] = [cellAt(row, column), latest.get(subjectOf(row))];
+    latest.set(subjectOf(row), cell);
+    if (!before || before.text === cell.text || !isDate(before) || !isDate(cell)) continue;
+    const heading = column.heading.text;
+    throw new SheetError(`${subjectOf(row)} has rows with different dates under "${heading}".`, {
+      place: cell.place,
+      fix: `Set columns: { "${heading}": day } if they are the days measured, and else { "${heading}": ignore }.`,
+    });
+  }
 }
 
 /** A column with an unknown heading holds a metric if it is mostly numbers. */

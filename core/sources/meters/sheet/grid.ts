@@ -28,21 +28,29 @@ export function readGrid(text: string, isHeading: (row: Row) => boolean): Row[] 
   if (text.startsWith('PK\u0003\u0004')) throw new SheetError('it is a workbook.', { fix: 'Save it as CSV.' });
   const records = jsonRecords(text);
   if (records?.length === 0 || !text.trim()) return [];
-  const grids = records ? [jsonGrid(records)] : DELIMITERS.map((delimiter) => delimitedGrid(text, delimiter));
-  const [best] = grids
-    .flatMap((grid) => (Array.isArray(grid) ? [fromHeading(grid, isHeading)] : []))
-    .sort((a, b) => (b[0]?.length ?? 0) - (a[0]?.length ?? 0));
-  if (best?.length) return best;
-  if (!records && /^\s*[[{]/m.test(text))
+  const grid: Grid = records ? { rows: jsonGrid(records) } : delimitedGrid(text, likeliestDelimiter(text, isHeading));
+  const rows = grid.fault ? [] : fromHeading(grid.rows, isHeading);
+  if (rows.length > 0) return rows;
+  if (!records && /^[ \t]*[[{]/m.test(text))
     throw new SheetError('it is not valid JSON.', { fix: 'Look for a trailing comma, a comment, or text round it.' });
-  const broken = grids.find((grid) => grid instanceof CsvError);
-  if (broken) throw new SheetError(`${broken.message}.`);
+  if (grid.fault) throw new SheetError(`${grid.fault}.`);
   throw new SheetError('no heading names a column of posts, such as post, url, path or page, beside its figures.', {
     fix: 'Say which column it is, as in columns: { "Its heading": post }.',
   });
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
+
+/** The heading is looked for in this many rows. */
+const OPENING_ROWS = 200;
+
+/** The one that gives the widest heading. */
+function likeliestDelimiter(text: string, isHeading: (row: Row) => boolean): string {
+  const widths = DELIMITERS.map(
+    (delimiter) => fromHeading(delimitedGrid(text, delimiter, OPENING_ROWS).rows, isHeading)[0]?.length ?? 0,
+  );
+  return DELIMITERS[widths.indexOf(Math.max(...widths))] ?? ',';
+}
 
 /** A title such as "Page,Last 28 days" can pass for a heading, but the true one is wider and follows at once. */
 function fromHeading(grid: Row[], isHeading: (row: Row) => boolean): Row[] {
@@ -57,11 +65,19 @@ function fromHeading(grid: Row[], isHeading: (row: Row) => boolean): Row[] {
   return [heading, ...body.filter(([first]) => !/^#( |-|$)/.test(first?.text ?? ''))];
 }
 
-function delimitedGrid(text: string, delimiter: string): Row[] | CsvError {
+interface Grid {
+  rows: Row[];
+  /** Why the text could not be read beyond those rows. */
+  fault?: string;
+}
+
+function delimitedGrid(text: string, delimiter: string, mostRows?: number): Grid {
   const rows: Row[] = [];
   try {
     parse(text, {
       delimiter,
+      to: mostRows,
+      skip_empty_lines: true,
       relax_quotes: true,
       relax_column_count: true,
       ltrim: true,
@@ -70,9 +86,9 @@ function delimitedGrid(text: string, delimiter: string): Row[] | CsvError {
         return null;
       },
     });
-    return rows;
+    return { rows };
   } catch (error) {
-    if (error instanceof CsvError) return error;
+    if (error instanceof CsvError) return { rows, fault: error.message };
     throw error;
   }
 }

@@ -9,7 +9,7 @@ const HEADINGS: Record<string, string> = {
   day: 'day date datetime timestamp data dia fecha datum 日付 日 年月日',
   metric: 'metric measure metrica 指標',
   value: 'value count valor wert 値',
-  period: 'year month week ano mes semana 年 月 週',
+  period: 'year month week hour ano mes semana 年 月 週',
   ignore: 'title page_title titulo titel タイトル published published_at total rank no row index unnamed_0',
   views:
     'view pageviews page_views screenpageviews pv visualizacoes vistas visualizaciones aufrufe 表示回数 閲覧数 ビュー',

@@ -19,7 +19,7 @@ export function numberReader(cells: Cell[], decimal: Mark | undefined) {
   const shown = new Set(cells.map(readings).flatMap((values) => (values.size === 1 ? [...values.keys()] : [])));
   const mark = decimal ?? (shown.size === 1 ? [...shown][0] : undefined);
   // A program that prints three decimals writes twelve as 12.000.
-  const padded = cells.every(({ text }) => !/[.,]/.test(text) || /[.,]000$/.test(text));
+  const mayBePadded = cells.every(({ text }) => !/^\d+$/.test(text) && (!/[.,]/.test(text) || /[.,]000$/.test(text)));
 
   return (cell: Cell, whole: boolean): number => {
     const { text, place } = cell;
@@ -34,8 +34,7 @@ export function numberReader(cells: Cell[], decimal: Mark | undefined) {
     if (first === second) return first;
     const settled = mark && values.get(mark);
     if (settled !== undefined && (decimal || !whole || Number.isInteger(settled))) return settled;
-    const plainBeside = () => cells.some((other) => /^\d+$/.test(other.text));
-    if (whole && !mark && (!padded || plainBeside())) return Math.max(first, second);
+    if (whole && !mark && !mayBePadded) return Math.max(first, second);
     const fix = 'Set decimal: "." or decimal: "," on this source.';
     throw new SheetError(`"${text}" could be ${first} or ${second}.`, { place, fix });
   };
@@ -56,7 +55,8 @@ function readings({ text, number }: Cell): Map<Mark, number> {
   const values = new Map<Mark, number>();
   for (const [mark, shape] of SHAPES) {
     const ungrouped = bare.replaceAll(mark === '.' ? ',' : '.', '');
-    if (number !== undefined || shape.test(bare)) values.set(mark, number ?? Number(ungrouped.replace(',', '.')));
+    const value = number ?? (shape.test(bare) ? Number(ungrouped.replace(',', '.')) : Number.NaN);
+    if (Number.isFinite(value)) values.set(mark, value);
   }
   return values;
 }

@@ -1,9 +1,10 @@
+import { addDays } from '../../../io/calendar.ts';
 import { Failure } from '../../../io/failure.ts';
 import type { Sample } from '../../../metrics/sample.ts';
 import type { SheetSettings } from '../sheet.ts';
-import { dateReader, isDate } from './dates.ts';
+import { dateReader, hasTime, isDate } from './dates.ts';
 import { readFigures } from './figures.ts';
-import { SheetError } from './grid.ts';
+import { type Cell, SheetError } from './grid.ts';
 import { isCommonMetric } from './headings.ts';
 import { isBlank, numberReader } from './numbers.ts';
 
@@ -13,6 +14,7 @@ interface Options extends Pick<SheetSettings, 'basis' | 'decimal' | 'date_order'
   timezone: string;
   /** The day of figures that have no date. */
   madeOn: string;
+  today: string;
 }
 
 /** All of a sheet or none of it: a sum over the rows that happened to parse would be a wrong figure. */
@@ -35,12 +37,19 @@ function samplesIn(text: string, options: Options): Sample[] {
   const readDate = dateReader(dates, options.date_order, options.timezone);
   const basis = options.basis ?? (dates.length > 0 ? 'daily' : 'total');
 
+  // The sheet's time zone may be a day ahead of ours.
+  const tomorrow = addDays(options.today, 1);
+
   const samples = new Map<string, Sample>();
+  const written = new Map<string, Cell | undefined>();
   for (const { subject, day: date, metric, value, part } of figures) {
     const day = date ? readDate(date) : options.madeOn;
     const key = JSON.stringify([subject, day, part]);
     // A row that comes again is a correction, not more of the same.
     const count = isBlank(value) ? {} : { [metric]: readNumber(value, isCommonMetric(metric)) };
+    if (date && day > tomorrow && count[metric]) throw inFuture(date, day);
+    if (basis === 'daily') checkOneTime(written.get(key), date);
+    written.set(key, date);
     samples.set(key, { subject, day, basis, counts: { ...samples.get(key)?.counts, ...count } });
   }
   const ordered = withoutIdleBlanks([...samples.values()].sort((a, b) => a.day.localeCompare(b.day)));
@@ -49,6 +58,22 @@ function samplesIn(text: string, options: Options): Sample[] {
       fix: 'Set basis: total on this source if they are, or basis: daily if each row is one day alone.',
     });
   return ordered;
+}
+
+function inFuture({ text, place }: Cell, day: string): SheetError {
+  return new SheetError(`"${text}" was read as ${day}, which is in the future.`, {
+    place,
+    fix: 'Correct the date, or date_order on this source.',
+  });
+}
+
+/** Two times of one day may be hours to add up or two exports, of which only the later counts. */
+function checkOneTime(earlier: Cell | undefined, date: Cell | undefined): void {
+  if (!earlier || !date || earlier.text === date.text || !hasTime(earlier) || !hasTime(date)) return;
+  throw new SheetError(`one post has rows for both "${earlier.text}" and "${date.text}".`, {
+    place: date.place,
+    fix: 'Give it one row for each day, or set basis: total on this source if they are running totals.',
+  });
 }
 
 /** A blank day is a hole in a post's daily counts, once they have begun. Before that it says nothing. */
