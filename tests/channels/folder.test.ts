@@ -109,6 +109,7 @@ Written with a model.
     [{ path: 'out/{title}.md' }, /^path: \{title\} cannot go in a path/],
     [{ front_matter: { a: { b: ['{titel}'] } } }, /^front_matter.a: .*Did you mean "title"/],
     [{ url: 'example.com/{slug}' }, /^url: expected an http/],
+    [{ url: 'https://example.com.{year}/{slug}' }, /^url: expected an http/],
     [{ url: 'https://example.com/:year/:slug/' }, /^url: ":year" is no placeholder/],
     [{ path: 'out/[slug].md' }, /^path: "\[slug\]" is no placeholder/],
     [{ path: 'out/{date:YYYY}/{slug}.md' }, /^path: "\{date:YYYY\}" is no placeholder/],

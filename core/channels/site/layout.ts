@@ -5,9 +5,13 @@ import { ALL_NAMES, fill, placeholders, placeTemplate, SAFE_NAMES, template } fr
 const path = placeTemplate();
 
 const address = placeTemplate().refine(
-  (url) => /^https?:\/\/./i.test(url) && URL.canParse(fill(url, Object.fromEntries(SAFE_NAMES.map((n) => [n, 'a'])))),
+  (url) => /^https?:\/\/./i.test(url) && ['a', '1'].every((value) => URL.canParse(filledWith(url, value))),
   'expected an http or https address, such as https://example.com/blog/{slug}/',
 );
+
+function filledWith(text: string, value: string): string {
+  return fill(text, Object.fromEntries(SAFE_NAMES.map((name) => [name, value])));
+}
 
 /** The settings that say how a site keeps its posts. */
 export const layoutSettings = {
