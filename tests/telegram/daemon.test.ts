@@ -12,7 +12,7 @@ test('under the daemon, a draft is asked for, read and approved by button from t
   });
   const daemon = blog.start('daemon');
   tg.say('/run');
-  await eventually(() => expect(tg.messages).toHaveLength(3));
+  await eventually(() => expect(tg.messages).toHaveLength(2));
   const draft = tg.messages.find(({ buttons }) => buttons.length > 0);
   expect([draft.text, blog.list('out')]).toEqual([expect.stringContaining('from 120 ms to 45 ms'), []]);
 
@@ -22,6 +22,6 @@ test('under the daemon, a draft is asked for, read and approved by button from t
 
   daemon.child.kill('SIGTERM');
   const { code, stdout, stderr } = await daemon.ended;
-  expect([code, tg.messages.length, tg.violations]).toEqual([0, 5, []]);
+  expect([code, tg.messages.length, tg.violations]).toEqual([0, 4, []]);
   expect(stdout + stderr + blog.read('data/journal.jsonl')).not.toContain(BOT_TOKEN);
 });
