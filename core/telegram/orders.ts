@@ -14,13 +14,15 @@ export interface Outcome {
   isDone: boolean;
 }
 
-/** Journals what was asked. Returns nothing for an update that Telegram has brought before. */
+/** Journals what was asked. Returns nothing for an update that Telegram has brought before, handled yet or not. */
 export async function receive(workspace: Workspace, asked: Asked, lease: Lease): Promise<Order | undefined> {
-  const { orders } = await workspaceJournal(workspace).transact(
-    ({ updatesSeen }) => (updatesSeen.includes(asked.update) ? [] : [{ type: 'update.received', ...asked }]),
-    lease,
-  );
-  return orders.find(({ update }) => update === asked.update);
+  let isNew = false;
+  const { orders } = await workspaceJournal(workspace).transact(({ updatesSeen }) => {
+    if (updatesSeen.includes(asked.update)) return [];
+    isNew = true;
+    return [{ type: 'update.received', ...asked }];
+  }, lease);
+  return isNew ? orders.find(({ update }) => update === asked.update) : undefined;
 }
 
 /** Applies an order, and then marks it handled and queues its answer in one write. A crash between leaves it to repeat. */

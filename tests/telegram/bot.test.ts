@@ -3,7 +3,9 @@ import { HOUR, MINUTE } from '../../core/io/clock.ts';
 import { advance } from '../../core/operator/advance.ts';
 import { runDomain } from '../../core/operator/run.ts';
 import { statusOf } from '../../core/operator/status.ts';
+import { BOT_LEASE } from '../../core/telegram/bot.ts';
 import { deliverNotices } from '../../core/telegram/deliver.ts';
+import { receive } from '../../core/telegram/orders.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { BOT_TOKEN, GROUP, OPERATOR } from '../support/services/operator-chat.ts';
 import { eventually, fastClock, queue, rig } from './rig.ts';
@@ -62,6 +64,15 @@ test.each([
   expect((await answerTo(async () => (await open()).startBot())).text).toContain(answer);
   await eventually(() => expect([tg.updates, tg.isPolled()]).toEqual([[], true]));
   expect([records(undefined, type).length, records('journal.jsonl', 'update.handled').length]).toEqual([1, 1]);
+});
+
+test('an update that comes again while its order is still being carried out is not carried out twice', async () => {
+  const { workspace } = await rig(fastClock());
+  const lease = await workspace.store.lease(BOT_LEASE);
+  const asked = { update: 'u-1', by: 'telegram:1', command: 'run', text: '' };
+  const orders = [await receive(workspace, asked, lease), await receive(workspace, asked, lease)];
+  await lease.release();
+  expect(orders).toEqual([expect.objectContaining(asked), undefined]);
 });
 
 test('another chat, an unlisted member, a forward and a command for another bot do nothing', async () => {
