@@ -1,5 +1,5 @@
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-export type Colour = keyof typeof CODES;
+type Colour = keyof typeof CODES;
 
 /** Plain when the stream is a pipe or `NO_COLOR` is set. */
 export function paint(colour: Colour, text: string, stream: NodeJS.WriteStream = process.stdout): string {

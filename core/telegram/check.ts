@@ -10,7 +10,7 @@ import { sendWhole } from './deliver.ts';
 import { type Destination, destinationsOf } from './destination.ts';
 import { senderOf, Update } from './updates.ts';
 
-export interface NoticeCheck {
+interface NoticeCheck {
   name: string;
   ok: boolean;
   detail: string;

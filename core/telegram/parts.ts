@@ -4,7 +4,7 @@ import type { Notice } from '../store/records/outbox.ts';
 type Wording = Pick<Notice, 'level' | 'title' | 'body'>;
 
 /** The text of one message. Its first `heading` units say what it is. */
-export interface TextPart {
+interface TextPart {
   text: string;
   heading: number;
 }

@@ -34,7 +34,7 @@ export const Update = z.object({
 });
 export type Update = z.infer<typeof Update>;
 
-export interface Sender extends Stranger {
+interface Sender extends Stranger {
   inGroup: boolean;
 }
 

@@ -65,7 +65,7 @@ function pendingRow(visit: Visit, { id, kind, domain, state, title, since }: Pen
 }
 
 function incident(visit: Visit, it: IncidentStatus): Html {
-  const [, kind, id] = / (?=([rp])-)([a-z0-9-]+)/.exec(it.next) ?? [];
+  const [, id, kind] = /(?:retry|resolve) (([rp])-\w+)/.exec(it.next) ?? [];
   const link =
     id &&
     html`<a href="${pathTo(kind === 'r' ? 'runs' : 'posts', id)}">Open the ${kind === 'r' ? 'run' : 'post'}</a>, or run`;
