@@ -3,7 +3,14 @@ import { foldCase } from './fold.ts';
 
 const SAMPLE = 1200;
 const LATIN = Object.entries({ ...FUNCTION_WORDS, ...NEIGHBOURS });
-const ANY_GRAMMAR = new Set(LATIN.flatMap(([, grammar]) => [...grammar]));
+/** Each function word, with the places in `LATIN` of the languages that have it. */
+const ANY_GRAMMAR = new Map(
+  LATIN.flatMap(([, grammar]) => [...grammar]).map((word) => [
+    word,
+    LATIN.flatMap(([, grammar], index) => (grammar.has(word) ? index : [])),
+  ]),
+);
+const NONE = [] as const;
 /** Spellings that only one of the close pair has. */
 const SPELLINGS: Record<string, RegExp> = { pt: /[ãõ]|ç[aou]|[ln]h[aeo]s?\b/g, es: /[ñ¿¡]|ión\b/g };
 const SCRIPTS: [language: string, letters: RegExp][] = [
@@ -35,11 +42,13 @@ export function detectLanguage(text: string): Guess | undefined {
     const [script] = SCRIPTS.find(([, letters]) => count(letters) > 3 * words.length) ?? [];
     if (script) return { language: script, sure: sample.length > 30 };
   }
-  const functionWords = words.filter((word) => ANY_GRAMMAR.has(word));
-  const scores = LATIN.map(([language, grammar]) => ({
-    language,
-    score: functionWords.filter((word) => grammar.has(word)).length + count(SPELLINGS[language]),
-  }));
+  const scores = LATIN.map(([language]) => ({ language, score: count(SPELLINGS[language]) }));
+  for (const word of words) {
+    for (const index of ANY_GRAMMAR.get(word) ?? NONE) {
+      const entry = scores[index];
+      if (entry) entry.score++;
+    }
+  }
   const [best, next] = scores.sort((a, b) => b.score - a.score);
   if (!best || !next || best.score === next.score) return undefined;
   return { language: best.language, sure: best.score - next.score >= 3 && best.score >= 1.25 * next.score };

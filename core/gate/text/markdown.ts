@@ -39,6 +39,8 @@ const GFM = {
   extensions: [gfm()],
   mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
 };
+/** The parser tries for an e-mail address at every word, which is about a third of its work. */
+const GFM_WITHOUT_EMAIL = { ...GFM, extensions: [withoutEmail(gfm())] };
 const HTML_TAG = /(<\/?[a-z][^<>]{0,500}>)/i;
 /** Channels escape HTML, so a block of it is a paragraph like any other. */
 const KINDS: Partial<Record<Nodes['type'], Block['kind']>> = {
@@ -51,7 +53,7 @@ const KINDS: Partial<Record<Nodes['type'], Block['kind']>> = {
 
 /** Writes what a reader sees of the Markdown that begins at `offset`, and returns its structure. */
 export function transcribeMarkdown(source: string, offset: number, transcript: Transcript): Structure {
-  const root = fromMarkdown(source.slice(offset), GFM);
+  const root = fromMarkdown(source.slice(offset), source.includes('@') ? GFM : GFM_WITHOUT_EMAIL);
   const definitions = definitionsIn(root);
   const structure: Structure = { blocks: [], links: [], literals: [], counts: headingCounts(root) };
   writeBlocks(root, false);
@@ -124,6 +126,14 @@ export function transcribeMarkdown(source: string, offset: number, transcript: T
       if (span.end > span.start) start = transcript.locate(span).end;
     }
   }
+}
+
+function withoutEmail(extension: ReturnType<typeof gfm>): ReturnType<typeof gfm> {
+  const text = Object.entries(extension.text ?? {}).flatMap(([code, constructs = []]) => {
+    const others = [constructs].flat().filter(({ name }) => name !== 'emailAutolink');
+    return others.length > 0 ? [[code, others]] : [];
+  });
+  return { ...extension, text: Object.fromEntries(text) };
 }
 
 function childrenOf(node: Nodes): Nodes[] {

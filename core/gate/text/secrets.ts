@@ -1,6 +1,6 @@
 import { REDACTED, redact } from '../../io/secrets.ts';
 import { SECRETS } from '../vocabulary/secrets.ts';
-import { inOrder, type Span, spanOf } from './span.ts';
+import { inOrder, matchesOf, type Span, spanOf } from './span.ts';
 
 export interface Secret extends Span {
   what: string;
@@ -26,7 +26,7 @@ function shapesIn(text: string): Secret[] {
   // Every shape holds a long token or an address, which most prose lacks.
   if (!/(?<![\w+/-])[\w+/-]{16}|:\/\/|xox|PRIVATE KEY/.test(text)) return [];
   return SECRETS.flatMap(([what, shape]) =>
-    Array.from(text.matchAll(shape))
+    matchesOf(shape, text)
       .filter((match) => !FILLER.test(match[0]))
       .map((match) => ({ ...spanOf(match), what })),
   );

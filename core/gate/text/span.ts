@@ -50,6 +50,13 @@ export function mask(text: string, spans: readonly Span[], paint = ' '): string 
   return result + text.slice(result.length);
 }
 
+/** Every match of a global pattern that cannot match nothing. `matchAll` copies its pattern, which for a long one is slow. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 /** What a sticky pattern matches at exactly `offset`. */
 export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;

@@ -4,6 +4,8 @@ import { list } from '../vocabulary/table.ts';
 /** A word in letters, a run of katakana, or one or two kanji. It is matched against text in folded case. */
 export const WORD = /[a-z\u00df-\u024f\u0370-\u052f]+|[\u30a1-\u30fa\u30fc]{2,}|[\u4e00-\u9fff]{1,2}/g;
 
+const WORD_HERE = new RegExp(WORD.source, 'y');
+const LAST_ASCII = 0x7f;
 const ENDING = /(?:ies|ied|ing|ed|ly|oes|ao|es|[aeo]s|(?<!s)s|[aeoy])$/;
 const STEM_LENGTH = 7;
 const MOST_REMEMBERED = 10_000;
@@ -14,14 +16,22 @@ const SAME = new Map(
 const GRAMMAR = new Map(Object.entries(FUNCTION_WORDS));
 const ANY_GRAMMAR = new Set(Object.values(FUNCTION_WORDS).flatMap((words) => [...words]));
 
-/** `match` makes one array where `matchAll` makes one for each word, which for a whole text is most of the cost. */
-export function eachWord(text: string, visit: (word: string, at: number) => void): void {
-  let at = 0;
-  for (const word of text.match(WORD) ?? []) {
-    at = text.indexOf(word, at);
-    visit(word, at);
-    at += word.length;
+/** Where each word is, without making a string or a match of it, which for a whole text is most of the cost. */
+export function eachWord(text: string, visit: (start: number, end: number) => void): void {
+  for (let at = 0; at < text.length; at++) {
+    const start = at;
+    while (at < text.length && isPlainLetter(text.charCodeAt(at))) at++;
+    if (at < text.length && text.charCodeAt(at) > LAST_ASCII) {
+      WORD_HERE.lastIndex = start;
+      if (!WORD_HERE.test(text)) continue;
+      visit(start, WORD_HERE.lastIndex);
+      at = WORD_HERE.lastIndex - 1;
+    } else if (at > start) visit(start, at);
   }
+}
+
+function isPlainLetter(code: number): boolean {
+  return code >= 0x61 && code <= 0x7a;
 }
 
 /** Rough, but the same for a singular and its plural, and for most forms of a verb. */

@@ -1,4 +1,4 @@
-import { matchAt, type Span, spanAt } from '../text/span.ts';
+import { matchAt, matchesOf, type Span, spanAt } from '../text/span.ts';
 import { eachWord, isFunctionWord, stemOf, WORD } from '../text/words.ts';
 import {
   BOUNDS_AFTER,
@@ -85,7 +85,7 @@ export function affinity(a: Context, b: Context): number {
 export function sentenceAround(text: string, span: Span): Span {
   const offset = Math.max(0, span.start - REACH);
   const sentence = { start: offset, end: Math.min(text.length, span.end + REACH) };
-  for (const { 0: stop, index } of text.slice(offset, sentence.end).matchAll(SENTENCE_BREAK)) {
+  for (const { 0: stop, index } of matchesOf(SENTENCE_BREAK, text.slice(offset, sentence.end))) {
     const end = offset + index + stop.length;
     if (end <= span.start) sentence.start = end;
     else if (end > span.end) return { start: sentence.start, end };
@@ -97,8 +97,9 @@ function topicOf({ lower, notation, values }: Reading, figure: Span, sentence: S
   const topic = new Map<string, number>();
   const wordsIn = (start: number, end: number) => {
     const words: { word: string; at: number }[] = [];
-    eachWord(lower.slice(start, end), (word, index) => {
-      const at = start + index;
+    eachWord(lower.slice(start, end), (from, to) => {
+      const at = start + from;
+      const word = lower.slice(at, start + to);
       if (!isFunctionWord(word, notation.language) && !DIRECTIONS.has(word) && !spanAt(values.figures, at))
         words.push({ word, at });
     });

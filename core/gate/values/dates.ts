@@ -100,8 +100,7 @@ function readingsOf(parts: Parts, { dayFirst }: Notation): Day[] {
 }
 
 function number(written: string | undefined): number | undefined {
-  if (written === undefined) return undefined;
-  return /^\d+$/.test(written) ? Number(written) : readKanji(written).value;
+  return written === undefined ? undefined : readKanji(written).value;
 }
 
 /** February 30 is let through, to be refused as a date that the evidence does not have. */

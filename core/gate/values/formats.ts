@@ -1,4 +1,4 @@
-import { inOrder, mask, type Span } from '../text/span.ts';
+import { inOrder, mask, matchesOf, type Span } from '../text/span.ts';
 
 /** The named groups of a match. */
 export type Parts = Partial<Record<string, string>>;
@@ -46,7 +46,7 @@ export function readFormats<T>(
 
 function stretchesAround(text: string, clue: RegExp): Span[] {
   const stretches: Span[] = [];
-  for (const { index } of text.matchAll(clue)) {
+  for (const { index } of matchesOf(clue, text)) {
     const last = stretches.at(-1);
     const end = Math.min(text.length, index + MARGIN);
     if (last && index - MARGIN <= last.end) last.end = end;

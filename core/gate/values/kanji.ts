@@ -5,6 +5,7 @@ const PIECE = /[\d,.〇一二三四五六七八九]+|[十百千万億兆]/g;
 
 /** A Japanese number in kanji, digits or both: `四千三百二十一`, `二〇二四`, `8385万2326.33`, `105千万`. */
 export function readKanji(written: string): Magnitude {
+  if (/^\d*$/.test(written)) return { value: Number(written), step: 1 };
   let total = 0;
   let section = 0;
   let pending: Magnitude | undefined;

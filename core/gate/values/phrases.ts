@@ -1,4 +1,4 @@
-import { type Span, spanOf } from '../text/span.ts';
+import { matchesOf, type Span, spanOf } from '../text/span.ts';
 import { FRACTIONS, MULTIPLES } from '../vocabulary/number-words.ts';
 import { anyOf } from '../vocabulary/table.ts';
 import { PERCENT, TIMES } from '../vocabulary/units.ts';
@@ -19,15 +19,15 @@ const SIMPLE_FRACTION = /(?<![\d/]|\d[ -]|\d and )[1-7]\/[2348](?![\d/])|(?<!\d 
 /** The fractions and multiples in `text`, which is in folded case: "two-thirds", ¾, 3分の1, "doubled". */
 export function readPhrases(text: string): Figure[] {
   const phrases: Figure[] = [];
-  for (const match of text.matchAll(WORDED)) {
+  for (const match of matchesOf(WORDED, text)) {
     const { 1: fraction = '', 2: multiple, index } = match;
     if (multiple) phrases.push(times(spanOf(match), MULTIPLES.get(multiple) ?? 1));
     else if (!BEFORE_A_PERIOD.test(text.slice(Math.max(0, index - 7), index)))
       phrases.push(share(spanOf(match), FRACTIONS.get(fraction) ?? BY.get(fraction) ?? 1));
   }
-  for (const match of text.includes('分の') ? text.matchAll(JAPANESE_FRACTION) : [])
+  for (const match of text.includes('分の') ? matchesOf(JAPANESE_FRACTION, text) : [])
     phrases.push(share(spanOf(match), readKanji(match[2] ?? '').value / readKanji(match[1] ?? '').value));
-  for (const match of text.matchAll(SIMPLE_FRACTION)) {
+  for (const match of matchesOf(SIMPLE_FRACTION, text)) {
     const [above = 0, below = 0] = match[0].normalize('NFKC').split(/[/⁄]/).map(Number);
     if (above < below) phrases.push(share(spanOf(match), above / below));
   }

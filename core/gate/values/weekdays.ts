@@ -1,4 +1,4 @@
-import { type Span, spanOf } from '../text/span.ts';
+import { matchesOf, type Span, spanOf } from '../text/span.ts';
 import { DAY_SETS, SHORT_WEEKDAYS, WEEKDAYS } from '../vocabulary/calendar.ts';
 import { anyOf } from '../vocabulary/table.ts';
 
@@ -16,7 +16,7 @@ const MENTION = new RegExp(
 
 /** Every mention of days of the week in `text`, which is in folded case. */
 export function readWeekdays(text: string): WeekdayMention[] {
-  return Array.from(text.matchAll(MENTION), (match): WeekdayMention => {
+  return matchesOf(MENTION, text).map((match): WeekdayMention => {
     const { 1: from = '', 2: to, 3: set } = match;
     if (set) return { ...spanOf(match), days: DAY_SETS.get(set) ?? [], form: 'set' };
     const first = numberOf(from);
