@@ -12,6 +12,10 @@ interface DraftFile extends Writing {
   canonical?: string;
 }
 
+// A title ends in a mark that is no space, so a run of spaces is crossed once.
+const HASH_HEADING = /^\s*#[^\S\n]+(\S(?:.*?\S)??)(?: +#+)?[^\S\n]*(?:\n|$)/;
+const UNDERLINED_HEADING = /^\s*(\S(?:.*\S)?) *\n=+ *(?:\n|$)/;
+
 /** A draft as a Markdown file, for a person to edit or a command to read. */
 export function toDraftFile({ title, summary, tags, slug, body }: DraftContent): string {
   return `---\n${stringify({ title, summary, tags, slug }, { lineWidth: 0 })}---\n\n${body}\n`;
@@ -27,7 +31,7 @@ export function fromDraftFile(written: string, file: string, fallback: Partial<W
     );
   const { matter, body } = splitMatter(text, file);
   const field = (...keys: string[]) => keys.map((key) => wordsOf(matter?.get(key))).find(Boolean);
-  const heading = /^\s*#[^\S\n]+(.+?)(?: +#+)?[^\S\n]*(?:\n|$)/.exec(body) ?? /^\s*(\S.*?) *\n=+ *(?:\n|$)/.exec(body);
+  const heading = HASH_HEADING.exec(body) ?? UNDERLINED_HEADING.exec(body);
   const title = field('title') ?? heading?.[1] ?? fallback.title;
   if (!title)
     throw new UsageError(`${file} has no title. Give it one in its front matter, or begin it with "# The title".`);

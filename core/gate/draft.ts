@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Outgoing } from '../channels/channel.ts';
-import { CITATIONS } from '../channels/render/line.ts';
+import { CITATIONS, labelsIn } from '../channels/render/line.ts';
 import { localDay } from '../io/calendar.ts';
 import { sha256 } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
@@ -44,7 +44,10 @@ const MOST_TAGS = 10;
 /** Tidies a model's text into a draft, which cites in its body alone. Nothing changes it after this and the gate. */
 export function draftContent(writing: Writing, language: string, evidence: Evidence[]): DraftContent {
   const content = tidied(writing, language, (line) => oneLine(redact(line).replaceAll(CITATIONS, '')));
-  const cited = evidence.filter(({ id }) => new RegExp(`${id}\\b`).test(content.body.normalize('NFKC')));
+  // A label may be escaped or emphasised, and a range names labels that are not written.
+  const body = content.body.normalize('NFKC');
+  const labels = new Set([...(body.match(/E\d+\b/g) ?? []), ...(body.match(CITATIONS)?.flatMap(labelsIn) ?? [])]);
+  const cited = evidence.filter(({ id }) => labels.has(id));
   return { ...content, citations: Object.fromEntries(cited.map(({ id, title, url }) => [id, { title, url }])) };
 }
 

@@ -15,7 +15,7 @@ export async function review(job: Job, step: string, candidate: Candidate): Prom
   ]);
   const { content, waivers = [] } = candidate;
   const { text, bodyStart } = gatedText(content);
-  const sentences = splitSentences(text, { language: content.language, bodyStart });
+  const sentences = splitSentences(text, bodyStart);
   const evidence = [...candidate.evidence, ...labelled(waivers.map(waiverAsEvidence), candidate.evidence)];
   const judge = ({ verdicts }: Review) => judgeVerdicts(sentences, verdicts, evidence, content.language);
   const { reply } = await consult(job, step, reviewer, {

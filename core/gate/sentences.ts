@@ -11,8 +11,8 @@ export interface Sentence extends Span {
  * Everything that a reader sees, title first, as the Reviewer is asked about it. A title, a heading, a table row and a
  * code block are one sentence each. The same rules serve every language.
  */
-export function splitSentences(text: string, options: { language?: string; bodyStart?: number } = {}): Sentence[] {
-  const page = readPage(text, options.bodyStart);
+export function splitSentences(text: string, bodyStart = 0): Sentence[] {
+  const page = readPage(text, bodyStart);
   return page.blocks.flatMap((block) => {
     const isFramed = block.kind === 'row' || block.kind === 'code';
     const starts = divide(page, block).map((span) => (isFramed ? block.origin.start : openingOf(page, span)));

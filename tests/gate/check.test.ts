@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CITATIONS } from '../../core/channels/render/line.ts';
+import { draftContent } from '../../core/gate/draft.ts';
 import { splitSentences } from '../../core/gate/sentences.ts';
+import { notationOf } from '../../core/gate/values/notation.ts';
+import { Reading } from '../../core/gate/values/reading.ts';
+import { collected, labelled } from '../../core/roles/evidence.ts';
 import { blocks, check, warnings } from './checking.ts';
 
 const article = (title: string, body: string) => [`${title}\n\n${body}`, { bodyStart: title.length + 2 }] as const;
@@ -109,13 +113,36 @@ test('any text gives spans that point at their own words', () => {
     fc.property(text, text, fc.nat(8), (draft, evidence, cut) => {
       const bodyStart = Math.min(cut, draft.length);
       const { findings, claims } = check(draft, evidence, { bodyStart });
-      for (const span of [...findings, ...claims, ...splitSentences(draft, { bodyStart })]) {
+      for (const span of [...findings, ...claims, ...splitSentences(draft, bodyStart)]) {
         expect(span.end).toBeLessThanOrEqual(draft.length);
         expect(span.text).toBe(draft.slice(span.start, span.end));
       }
     }),
     { seed: 4, numRuns: 300 },
   );
+});
+
+test('any run of numbers and dates gives values that lie within it', () => {
+  const pieces =
+    '1|20|2024|000|,|.|-|/|:| |%|$|万|十|〇|年|月|日|時|分の|one |hundred |and |mil |de |May |pm|v|half of a ';
+  const run = fc.array(fc.constantFrom(...pieces.split('|')), { minLength: 1, maxLength: 8 });
+  fc.assert(
+    fc.property(run, fc.constantFrom('en', 'pt', 'es', 'ja'), (parts, language) => {
+      const text = parts.join('').repeat(200);
+      const { dates, times, versions, figures } = new Reading(text, notationOf(language)).values;
+      for (const { start, end } of [...dates, ...times, ...versions, ...figures])
+        expect(start >= 0 && start < end && end <= text.length).toBe(true);
+    }),
+    { seed: 4, numRuns: 100 },
+  );
+});
+
+test('a draft rests on every item in a range that it cites', () => {
+  const evidence = labelled(
+    ['a', 'b', 'c', 'd'].map((key) => collected({ key, text: key }, { source: 'notes', kind: 'item', own: true })),
+  );
+  const { citations } = draftContent({ title: 'Up', body: 'It is up. [E1-E3]' }, 'en', evidence);
+  expect(Object.keys(citations)).toEqual(['E1', 'E2', 'E3']);
 });
 
 test.each(['[E2]', '[E1, E2]', '[E1-E2]', '[^E2]', '［Ｅ２］', '【E1・E2】', '[E1 E2]', '[E0308]', '[E]', '[e2]'])(

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { linksIn } from '../../core/gate/links.ts';
 import { splitSentences } from '../../core/gate/sentences.ts';
 
-const split = (text: string, bodyStart = 0) => splitSentences(text, { bodyStart }).map((sentence) => sentence.text);
+const split = (text: string, bodyStart = 0) => splitSentences(text, bodyStart).map((sentence) => sentence.text);
 
 test('the title is one sentence, whatever is in it', () => {
   const head = 'It works. Really!\n\nA summary. In two.\n\n';
