@@ -7,8 +7,8 @@ import { closestRival, contradicts, misattachment } from './numbers/attachment.t
 import { groupIn, withinBound } from './numbers/counts.ts';
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
-import { periodIn } from './numbers/periods.ts';
-import { proportionIn } from './numbers/proportions.ts';
+import { intervalIn, periodIn } from './numbers/periods.ts';
+import { proportionIn, remainderIn } from './numbers/proportions.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
 import { passageOf, type Said, supportFor } from './numbers/support.ts';
 import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
@@ -36,7 +36,7 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   const wrongThing = best && standing !== 'manner-of-speaking' ? misattachment(said, matches) : undefined;
   if (best && !wrongThing) return backed(figure, passageOf(best));
 
-  const whole = partOfValue(said) ?? periodIn(said) ?? proportionIn(said);
+  const whole = partOfValue(said) ?? periodIn(said) ?? intervalIn(said) ?? proportionIn(said) ?? remainderIn(said);
   if (whole) return backed(figure, whole);
   const rival = closestRival(said, mentionsAbout(said.context, paragraph.scope));
   const isCountedOtherwise = rival !== undefined && contradicts(said, rival);

@@ -6,7 +6,7 @@ import { secretsIn } from '../text/secrets.ts';
 import { countBefore, mask, type Span } from '../text/span.ts';
 import { sentenceAround } from '../values/context.ts';
 import type { Figure } from '../values/figures.ts';
-import { guessedNotation } from '../values/notation.ts';
+import { guessedNotation, type Notation } from '../values/notation.ts';
 import { Reading } from '../values/reading.ts';
 import { sizesOf } from './agreement.ts';
 import { Stems } from './stems.ts';
@@ -21,6 +21,7 @@ interface Sizes {
   sorted: number[];
 }
 
+const AS_CODE_WRITES: Notation = { decimalMark: '.', noLoneYears: true };
 const NONE = [] as const;
 const SIZES_BESIDE = 6;
 const OF_EACH_SIZE = 4;
@@ -45,8 +46,7 @@ export class Item extends Reading {
       .replace(INVISIBLE, '')
       .normalize();
     const language = detectLanguage(`${title ?? ''}\n${text.slice(0, 1200)}`)?.language;
-    // Code writes metrics, and always with a decimal point.
-    super(withoutSyntax(foldWidth(original), text), metric ? { decimalMark: '.' } : guessedNotation(language));
+    super(withoutSyntax(foldWidth(original), text), metric ? AS_CODE_WRITES : guessedNotation(language));
     this.id = id;
     this.metric = metric;
     this.url = url;

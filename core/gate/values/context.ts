@@ -47,7 +47,7 @@ const COUNTED = /\+?(?:(?: de)? |-)([a-z]{2,30})(?:[ -]([a-z]{2,30}))?(?:[ -]([a
 const SIGNED_CHANGE = /(?:(-)|(?<=[\s(|]\+))[\d.,]{1,9} ?%(?= ?[|)])/y;
 const PERIOD = `(${anyOf(PERIODS.keys())})`;
 const PER_AFTER = new RegExp(
-  `(?: [a-z]{2,20})??(?: ?/ ?| (?:per|an?|each|por|ao|al) | (?=\\w+(?:ly|ais|ales)\\b))${PERIOD}\\b(?! (?:ago|earlier|later|before|after))`,
+  `(?: [a-z]{2,20}|(?: ?/ ?| (?:per|por|an?) )[a-z]{2,20})??(?: ?/ ?| (?:per|an?|each|por|ao|al) | (?=\\w+(?:ly|ais|ales)\\b))${PERIOD}\\b(?! (?:ago|earlier|later|before|after))`,
   'y',
 );
 const PER_BEFORE = new RegExp(`(?<=(?=[^a-z])${PERIOD}約?)`, 'y');

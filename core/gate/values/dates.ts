@@ -31,7 +31,7 @@ const YEAR = '(?<year>[12]\\d{3})(?![\\d%]|[.,]\\d)';
 const THEN_YEAR = `(?:\\.?,? (?:del? |of )?${YEAR})?`;
 const NOT_INSIDE = '(?<![\\w$]|\\d[.,:/])';
 const N = '[\\d〇一二三四五六七八九十]';
-const UNTIL = `(?: ?(?:[-–]|to|and|al?|e|y) ?(?<until>\\d\\d?)${NTH}(?! ?[ap]\\.?m))?`;
+const UNTIL = `(?: ?(?:[-–]|to|and|al?|e|y(?: el)?|hasta el) ?(?<until>\\d\\d?)${NTH}(?! ?[ap]\\.?m))?`;
 const ERA = `(?<era>${anyOf(ERAS.keys())}) ?(?<reign>元|${N}{1,3})`;
 const DAY_IN_WORDS = `(?<word>${anyOf([...DAY_WORDS.keys(), ...IBERIAN_DAY_WORDS.keys()])})(?<! [ey] [a-z]+)`;
 

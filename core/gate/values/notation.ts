@@ -6,6 +6,8 @@ export interface Notation {
   language?: string;
   decimalMark?: '.' | ',';
   dayFirst?: boolean;
+  /** A year is only ever part of a date, so that `views: 2024` is a count. */
+  noLoneYears?: boolean;
 }
 
 const WELL_KNOWN: Record<string, Omit<Notation, 'language'>> = {

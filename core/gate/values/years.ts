@@ -12,8 +12,8 @@ export function couldBeYear(value: number): boolean {
 }
 
 /** "In 2024" and "2024年" are years, while "2024 users" and "2,024" are not. */
-export function isYear({ lower }: Reading, { start, end, form, amounts }: Figure): boolean {
-  if (!couldBeYear(amounts[0]?.value ?? 0) || form === 'identifier') return false;
+export function isYear({ lower, notation }: Reading, { start, end, form, amounts }: Figure): boolean {
+  if (notation.noLoneYears || !couldBeYear(amounts[0]?.value ?? 0) || form === 'identifier') return false;
   const written = lower.slice(start, end);
   if (WITH_NEN.test(written)) return true;
   return (

@@ -13,6 +13,8 @@ export const NO_QUANTITY = at(
   // "2." at the start of a line or a sentence, "(2)", a footnote's "[2]", 第二に.
   /(?<=(?:^|\n|[.:;。)] )[ (#第]{0,2})[\d一二三四五六七八九十]{1,2}(?:(?:\.\d\d?)?[.)](?= \S|[\u3040-\u9fff])|: )/,
   /(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)|(?<=第)[一二三四五1-5][にのは]|[\d二三四五]つ目/,
+  // The one of "per seat": 1席あたり.
+  /[1一][\u30a1-\u9fff]{1,6}?(?:あたり|当たり|につき)/,
   // The ends of a rating's scale.
   /(?<=\bscale (?:of|from) (?:[01](?: to |-))?|\bout of a possible )(?:[015]|10|five|ten)\b/,
   /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/|\b(?:rat(?:ed|ing)|score)\b[^.]{0,30}(?: out of |\/))(?:5|five|10)\b|(?<=out of )(?:5|five)(?:\.0)? stars/,
@@ -20,7 +22,7 @@ export const NO_QUANTITY = at(
 
 /** A number that is as often a way of speaking as a count. */
 export const LOOSELY_SAID = at(
-  /half|metade|mitad|半|twice|double\b|triple\b|dobro|triplo|[zc]ero\b/,
+  /half|metade|mitad|半(?![減数]|分にな)|twice(?! as )|double\b|(?:triple|doble|dobro|triplo)\b(?! d(?:el?|[ao]s?) )|[zc]ero\b/,
   /(?<=\b(?:the|these|os|as|los|las) )(?:two|dois|duas|dos)\b|(?:two|dois|duas|dos) (?:of|d[aeo]s?|del[ae]s)\b/,
   /1(?:[つ日人回度]|年間?に)|\d\d?(?:(?:st|nd|rd|th)[ -]century|世紀)/,
   // The length of the text itself.

@@ -114,7 +114,10 @@ export const FRACTIONS = meanings([
 
 export const MULTIPLES = meanings([
   [0.5, 'halved 半減'],
-  [2, 'twice double doubled doubling dobrou dobraram dobro duplicou duplico duplicaron 倍増'],
-  [3, 'triple tripled triplicou triplicaram triplo triplico triplicaron'],
-  [4, 'quadrupled quadruplicou cuadruplico'],
+  [2, 'twice double doubled doubling dobrou dobraram dobro duplicou duplico duplicaron doble twofold 倍増'],
+  [3, 'triple tripled triplicou triplicaram triplo triplico triplicaron threefold'],
+  [4, 'quadrupled quadruplicou cuadruplico fourfold'],
+  [5, 'fivefold'],
+  [10, 'tenfold'],
+  [100, 'hundredfold'],
 ]);

@@ -47,11 +47,21 @@ export const DIRECTIONS = meanings<Direction>([
 /** Besides a direction, these show that a figure may have been worked out from two others. */
 export const COMPARING = set(`
   more less fewer faster slower cheaper larger smaller longer shorter difference gap change margin saving savings saves
-  save saved improvement improved improves speedup speed-up boost lead ahead behind extra additional remaining
+  save saved above below improvement improved improves speedup speed-up boost lead ahead behind extra additional remaining
   ganho melhora mejora mais menos diferenca variacao economia rapido maior menor mas diferencia variacion ahorro mayor bajo
-  差 短 高速 多い 多く 少な 速 改善 節約 変化
+  差 短 高速 多い 多く 少な 速 改善 節約 変化 上回 下回
 `);
-export const ADDING = set('total combined together altogether sum soma juntos juntas suma 合計 合わせ 計');
+export const ADDING = set(
+  'total combined together altogether sum soma somam somados juntos juntas suma suman 合計 合わせ 計',
+);
+
+/** Said of a result whatever it was worked out from, so they name no subject. */
+export const OF_ANY_RESULT = set(`
+  rate ratio share conversion factor times percent overall means meaning makes comes works amounts equals represents
+  many much before earlier previous compared versus vs year quarter month week jump swing almost good whole
+  taxa proporcao conversao seja equivale representa significa antes ano tasa proporcion decir supone
+  割合 比率 率 約 比 前年 全体 相当
+`);
 
 /** These carry a minus sign in words. */
 export const NEGATIVE = set('loss deficit negative below lost prejuizo perda negativo perdida 赤字 損失 氷点下');
@@ -77,6 +87,10 @@ export const SHARES = /\b(?:of|out|rate|share|ratio|d[aeo]s?|del|taxa|tasa)\b|[�
 
 /** What stands between the two numbers of a proportion: "one in four", "seis em cada dez". In 4人に1人 the whole is first. */
 export const ONE_IN = /^(?: (?:in|out of|em|de|en)(?: every| cada)? |(?<wholeFirst>[\u4e00-\u9fff]?[に中]))$/;
+
+/** What is left of a whole: "the other 38%", "los 38 % restantes". Both are tried at an edge of the figure. */
+export const REST_BEFORE = /(?<=\b(?:the (?:other|remaining)|os (?:outros|demais)|el otro) |残りの?)/y;
+export const REST_AFTER = / restantes?\b/y;
 
 /** The period of a price or a rate, where a word after the figure gives it or, in Japanese, one before. */
 export const PERIODS = meanings([

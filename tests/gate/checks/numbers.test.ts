@@ -179,6 +179,52 @@ describe('a figure worked out from two others', () => {
   });
 });
 
+describe('arithmetic on figures that are about something else', () => {
+  holds(`
+    en | It closes 63 issues from 21 contributors. | Builds are 3x faster [E1]. | 3x
+    en | It closes 63 issues from 21 contributors. | It closes 63 issues from 21 contributors, 33% of them new [E1]. | 33%
+    en | It closes 63 issues from 21 contributors. | There are 3x more issues than contributors [E1].
+    pt | It closes 63 issues from 21 contributors. | Com 21 pessoas e 63 correções, o build ficou 3 vezes mais rápido [E1]. | 3 vezes
+    ja | 拠点は24か所、従業員は150人。 | 満足度は16%です。[E1] | 16%
+    en | It has 12 nodes, and 3 of them are full. | Error rates fell 75% [E1]. | 75%
+    en | It has 12 nodes, and 3 of them are full. | Saturation stands at 25% [E1].
+    en | 57% deploy daily and 31% deploy weekly. | Some 54% use feature flags [E1]. | 54%
+    en | Revenue went from $200 to $250. It has 320 members. | Members grew 25% [E1]. | 25%
+    en | Revenue went from $200 to $250. It has 320 members. | Sales grew 25% [E1].
+    en | It had 600 views and 30 orders. | That is a 5% conversion rate [E1].
+    en | In January it had 800 subscribers. In March it had 1,000. | The list grew 25% [E1].
+  `);
+});
+
+describe('what follows from the evidence in other words', () => {
+  holds(`
+    en | It stopped at 14:05 and was back at 15:40. | The outage lasted 95 minutes [E1].
+    en | It stopped at 14:05 and was back at 15:40. | The outage lasted 45 minutes [E1]. | 45 minutes
+    en | Of the teams, 62% deploy daily. | The other 38% do not.
+    en | Of the teams, 62% deploy daily. | The other 28% do not. | 28%
+    en | Of the teams, 62% deploy daily. | Some 38% use flags. | 38%
+    en | Of the teams, 66% deploy daily. | Two-thirds deploy daily.
+    en | Two-thirds deploy daily. | 67% deploy daily.
+    en | Of the jobs, 33 were lost. | A third of the jobs were lost. | A third of
+    en | It has 251,000 users. | It has a quarter of a million users.
+    en | It has 25 users. | It has a quarter of a million users. | a quarter of a million
+    en | It is faster. | It is twice as fast, and tenfold cheaper. | twice | tenfold
+    es | Es más rápido. | Haz doble clic: es el doble de rápido. | doble
+    ja | 速くなった。 | 時間が半分になった。 | 半分
+    ja | 売上は80億円から100億円になった。 | 売上は前年比125%です。
+    pt | O café dá 45% da receita e o mel dá 15%. | Café e mel somam 60% da receita.
+    pt | It includes 3,000 build minutes. | Inclui 3 mil minutos.
+    pt | It includes 3,000 build minutes. | Inclui 3 mil horas. | 3 mil horas
+    en | It costs $12 per seat per month. | It costs $12 a year. | $12
+    ja | It costs $12 per seat per month. | 1席あたり月額12ドルです。
+    es | It ran from April 6 to April 24. | Duró entre el 6 y el 24 de abril.
+  `);
+
+  test('a metric of 2024 is a count, not a year', () => {
+    expect(blocks('It had about 2,000 views [E1].', [{ text: 'views: 2024', metric: true }])).toEqual([]);
+  });
+});
+
 describe('numbers that claim nothing', () => {
   holds(`
     en | Nothing to count here. | 1. Plan⏎2. Build⏎3. Ship

@@ -1,12 +1,13 @@
 import { agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Mention } from '../../evidence/mentions.ts';
-import { alike, hasSynonyms } from '../../text/words.ts';
+import { matchAt } from '../../text/span.ts';
 import { changeAt } from '../../values/changes.ts';
 import type { Amount } from '../../values/figures.ts';
 import { ADDING, COMPARING, DIRECTIONS, type Direction, SHARES } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
 import { PERCENT, TIMES, type Unit } from '../../vocabulary/units.ts';
 import { operandsFor } from './operands.ts';
+import { countDifferentThings, isAbout } from './relevance.ts';
 import { passageOf, type Said } from './support.ts';
 
 interface Result {
@@ -15,11 +16,18 @@ interface Result {
   working: string;
   /** Whether it takes the first operand for the earlier or the later, if that matters. */
   direction?: Direction;
+  /** Whether it takes one operand for a part of the other. */
+  isShare?: boolean;
 }
+
+/** What the words of a sentence say was worked out. */
+type Cues = Record<'compares' | 'adds' | 'shares' | 'indexes', boolean>;
 
 const POINTS: Unit = { dimension: 'points', factor: 1 };
 const cue = (words: Iterable<string>) => new RegExp(`(?<![a-z])${anyOf(words)}(?![a-z])`);
 const COMPARES = cue([...COMPARING, ...DIRECTIONS.keys()]);
+/** 前年比125% is a rise of 25%. */
+const AS_AN_INDEX = /(?<=比で?約?)/y;
 const ADDS = cue(ADDING);
 /** In "fewer than 500" nothing is compared with anything. */
 const BOUND = /\b(?:(?:more|less|fewer) than|(?:mais|mas|menos) del?|up to) (?=\S{0,3}\d)/g;
@@ -32,7 +40,8 @@ export function derivation(said: Said, stated: Mention | undefined): { evidence:
   const { subject, figure, context } = said;
   const sentence = subject.draft.lower.slice(context.sentence.start, context.sentence.end).replace(BOUND, '');
   const compares = context.direction !== undefined || COMPARES.test(sentence);
-  const cues = { compares, adds: ADDS.test(sentence), shares: SHARES.test(sentence) };
+  const indexes = !context.direction && matchAt(AS_AN_INDEX, subject.draft.lower, figure.start) !== null;
+  const cues = { compares, adds: ADDS.test(sentence), shares: SHARES.test(sentence), indexes };
   const dimensions = figure.amounts.map(({ unit }) => unit?.dimension);
   const isProportion = dimensions.includes('percent') || dimensions.includes('times');
   if (!cues.compares && !cues.adds && !isProportion) return undefined;
@@ -42,30 +51,18 @@ export function derivation(said: Said, stated: Mention | undefined): { evidence:
     if (isProportion && stated && a.figure !== stated.figure && b.figure !== stated.figure) continue;
     if (context.direction && countDifferentThings(a, b)) continue;
     const moved = movement(a, b);
-    for (const { value, unit, working, direction } of resultsOf(a, b, cues)) {
+    for (const { value, unit, working, direction, isShare = false } of resultsOf(a, b, cues)) {
       if (direction && [context.direction, moved].some((way) => way && way !== direction)) continue;
       if (context.direction && moved && context.direction !== moved) continue;
       const fits = (amount: Amount) =>
         (amount.unit?.dimension === unit?.dimension || (unit === POINTS && !amount.unit)) &&
         agreement(amount, bound, { value, step: 0, unit });
-      if (!figure.amounts.some(fits)) continue;
+      if (!figure.amounts.some(fits) || !isAbout(said, a, b, isShare)) continue;
       const quotes = new Set([a, b].map((operand) => operand.item.quote(passageOf(operand))));
       return { evidence: a.item.id, quote: `${[...quotes].join(' … ')} (${working})` };
     }
   }
   return undefined;
-}
-
-/** Nothing rose or fell between "100 users" and "60 admins". */
-function countDifferentThings(...operands: Mention[]): boolean {
-  const [first = [], second = []] = operands.map(({ item, figure }) =>
-    figure.amounts[0]?.unit ? [] : item.contextOf(figure).counted,
-  );
-  return (
-    [first, second].every((stems) => stems.length > 0) &&
-    [...first, ...second].some(hasSynonyms) &&
-    !first.some((stem) => second.some((other) => alike(stem, other)))
-  );
 }
 
 /** Which way the value went, where the evidence says "from a to b". */
@@ -77,7 +74,7 @@ function movement(a: Mention, b: Mention): Direction | undefined {
   return (inUnitOf(before, after) ?? 0) > before.value ? 'up' : 'down';
 }
 
-function resultsOf(a: Mention, b: Mention, cues: { compares: boolean; adds: boolean; shares: boolean }): Result[] {
+function resultsOf(a: Mention, b: Mention, cues: Cues): Result[] {
   const [first, second] = [a.figure.amounts[0], b.figure.amounts[0]];
   if (!first || !second || first.unit?.dimension !== second.unit?.dimension) return [];
   const other = inUnitOf(first, second) ?? 0;
@@ -87,8 +84,9 @@ function resultsOf(a: Mention, b: Mention, cues: { compares: boolean; adds: bool
   const gap = `${high} − ${low}`;
   const results: Result[] = [{ value: high / low, unit: TIMES, working: `${high} / ${low}` }];
   if (cues.adds) results.push({ value: high + low, unit, working: `${high} + ${low}` });
-  if (cues.shares || !cues.compares)
-    results.push({ value: (100 * low) / high, unit: PERCENT, working: `${low} / ${high}` });
+  if ((cues.shares || !cues.compares) && unit?.dimension !== 'percent')
+    results.push({ value: (100 * low) / high, unit: PERCENT, working: `${low} / ${high}`, isShare: true });
+  if (cues.indexes) results.push({ value: (100 * high) / low, unit: PERCENT, working: `${high} / ${low}` });
   if (cues.compares)
     results.push(
       { value: high - low, unit: unit?.dimension === 'percent' ? POINTS : unit, working: gap },

@@ -8,7 +8,7 @@ import type { Reading } from '../../values/reading.ts';
 import { followsName } from '../../values/versions.ts';
 import { type Bound, DIRECTIONS, NEGATIVE } from '../../vocabulary/qualifiers.ts';
 import { anyOf } from '../../vocabulary/table.ts';
-import { COUNTERS } from '../../vocabulary/units.ts';
+import { COUNTERS, UNITS_AFTER, type Unit } from '../../vocabulary/units.ts';
 import type { Said } from './support.ts';
 
 /** A figure, in the draft or in the evidence. */
@@ -22,6 +22,7 @@ const FALLS = [...DIRECTIONS.keys()].filter((word) => DIRECTIONS.get(word) === '
 const FALLING = new RegExp(`(?<![a-z])${anyOf([...NEGATIVE, ...FALLS])}`);
 const LIST_NUMERAL = /(?<=^|\n|\s\s|[.:] )\d\d?[.)] +[A-Z]/y;
 const ANNIVERSARY = / (?:ann?iversa|birthday|cumpleanos|year|ano)/y;
+const SECOND_WORD = / [a-z]{3,20} ([a-z]{3,20})/y;
 const LEANINGS: Record<Bound, number> = { over: 1, 'at-least': 1, about: 0, nearly: -1, 'at-most': -1, under: -1 };
 
 /** The value agrees. What else makes it the wrong figure? The answer is worded to follow the draft's words. */
@@ -66,20 +67,33 @@ function isReversed(a: Side, b: Side): boolean {
 
 /** Where only one has a unit. A bare number in a table may be in any, but "50 users" is not "50%". */
 function unitsFit(said: Side, known: Side): boolean {
+  if (said.figure.form === 'phrase') return phraseFits(said.figure, known.figure);
+  if (known.figure.form === 'phrase' && said.figure.amounts[0]?.unit) return true;
   const [saidUnit, knownUnit] = [said, known].map(({ figure }) =>
     figure.amounts.find(({ unit }) => !unit) ? undefined : figure.amounts[0]?.unit,
   );
   if (Boolean(saidUnit) === Boolean(knownUnit)) return true;
   const dimension = (saidUnit ?? knownUnit)?.dimension;
   const bare = saidUnit ? known : said;
-  if (saidUnit && said.figure.form === 'phrase') return false;
   if (saidUnit && known.figure.form.startsWith('ordinal'))
     return dimension === 'time' && matchAt(ANNIVERSARY, known.reading.lower, known.figure.end) !== null;
   // "Points" are often left unnamed, and a 100th anniversary comes after 100 years.
   if (dimension === 'points' || (dimension === 'time' && said.figure.form === 'ordinal')) return true;
   const { counted, counter } = bare.context;
   if (counter !== undefined) return false;
+  if (namesUnit(bare, saidUnit ?? knownUnit)) return true;
   return counted.length === 0 || (dimension !== 'percent' && affinity(said.context, known.context) > 0.5);
+}
+
+/** "A third" is 31%, or a rate of 0.31, but not 31 of anything. */
+function phraseFits(phrase: Figure, { amounts }: Figure): boolean {
+  return phrase.scale > 1 || amounts.some(({ value, unit }) => unit ?? Math.abs(value) < 1);
+}
+
+/** "3,000 build minutes" has its unit a word late. */
+function namesUnit({ reading, figure }: Side, unit: Unit | undefined): boolean {
+  const units = UNITS_AFTER.get(matchAt(SECOND_WORD, reading.lower, figure.end)?.[1] ?? '') ?? [];
+  return units.some(({ dimension, factor }) => dimension === unit?.dimension && factor === unit.factor);
 }
 
 /** "Fell 5%" has its minus sign in words. */

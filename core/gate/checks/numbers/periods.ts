@@ -1,4 +1,4 @@
-import { inUnitOf } from '../../evidence/agreement.ts';
+import { agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Item, Passage } from '../../evidence/item.ts';
 import { matchAt } from '../../text/span.ts';
 import { sentenceAround } from '../../values/context.ts';
@@ -8,6 +8,8 @@ import type { Said } from './support.ts';
 
 const A_WEEK = / (?:a|per|por|na|a la) (?:week|semana)\b|(?<=週\d日)/y;
 const [YEAR] = UNITS_AFTER.get('year') ?? [];
+const [MINUTE] = UNITS_AFTER.get('minute') ?? [];
+const MOST_TIMES = 4;
 const LOOKS_BACK = /\bha(?:ce)? | ago$|年前/;
 const MOST_YEARS = 200;
 
@@ -24,6 +26,22 @@ export function periodIn({ subject, paragraph, figure }: Said): Passage | undefi
       ? timetableOf(item, amount.value)
       : (yearsApart(item, years) ?? yearsAgo(item, looksBack ? subject.today : undefined, years));
     if (span) return { item, start: span.start, end: span.end };
+  }
+  return undefined;
+}
+
+/** "95 minutes", where an item goes from 14:05 to 15:40. Among many times, some two are any length apart. */
+export function intervalIn({ paragraph, figure, context }: Said): Passage | undefined {
+  const [amount] = figure.amounts;
+  if (amount?.unit?.dimension !== 'time' || context.direction || context.per) return undefined;
+  const lasts = (value: number) => value > 0 && agreement(amount, context.bound, { value, step: 1, unit: MINUTE });
+  for (const item of paragraph.cited) {
+    const { times } = item.values;
+    if (times.length > MOST_TIMES) continue;
+    for (const [index, from] of times.entries()) {
+      const to = times.slice(index + 1).find(({ minutes }) => lasts((minutes[0] ?? 0) - (from.minutes[0] ?? 0)));
+      if (to) return { item, start: from.start, end: to.end };
+    }
   }
   return undefined;
 }

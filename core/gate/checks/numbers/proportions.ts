@@ -1,7 +1,7 @@
 import type { Passage } from '../../evidence/item.ts';
-import { countBefore } from '../../text/span.ts';
+import { countBefore, matchAt } from '../../text/span.ts';
 import type { Figure } from '../../values/figures.ts';
-import { ONE_IN } from '../../vocabulary/qualifiers.ts';
+import { ONE_IN, REST_AFTER, REST_BEFORE } from '../../vocabulary/qualifiers.ts';
 import { PERCENT } from '../../vocabulary/units.ts';
 import { passageOf, type Said, supportFor } from './support.ts';
 
@@ -15,6 +15,20 @@ export function proportionIn(said: Said): Passage | undefined {
   const [match] = figure
     ? supportFor({ ...said, figure, context: draft.contextOf(figure) }, said.paragraph.scope).matches
     : [];
+  return match && passageOf(match);
+}
+
+/** "The other 38%", where the evidence says 62%. */
+export function remainderIn(said: Said): Passage | undefined {
+  const { figure, context, subject, paragraph } = said;
+  const [amount] = figure.amounts;
+  const { lower } = subject.draft;
+  const isRest = matchAt(REST_BEFORE, lower, figure.start) ?? matchAt(REST_AFTER, lower, figure.end);
+  if (!isRest || context.bound || amount?.unit?.dimension !== 'percent') return undefined;
+  const other = { ...figure, amounts: [{ ...amount, value: Number((100 - amount.value).toPrecision(12)) }] };
+  const match = supportFor({ ...said, figure: other }, paragraph.scope).matches.find(
+    ({ figure }) => figure.amounts[0]?.unit,
+  );
   return match && passageOf(match);
 }
 
