@@ -114,7 +114,7 @@ async function sendPart(
     log({ level: 'warn', msg: `Notices wait in the outbox. ${failure.message}`, detail: failure.fix });
   if (needsOperator(failure))
     await reportTroubles(workspace, laneOf(to), [
-      troubleWith(to, failure, 'Notices wait in the outbox, and none is lost.'),
+      troubleWith(to, failure, 'Notices wait in the outbox, for up to 30 days.'),
     ]);
   return failure;
 }

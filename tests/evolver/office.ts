@@ -6,9 +6,9 @@ import type { Agent } from '../../core/agent/agent.ts';
 import { WEEK } from '../../core/io/clock.ts';
 import { evolveNow } from '../../core/operator/evolving.ts';
 import { tendProposals } from '../../core/operator/proposals.ts';
-import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { openWorkspace } from '../../core/workspace/workspace.ts';
+import { noticesEverQueued } from '../support/desk.ts';
 import { workspace as makeWorkspace } from '../support/workspace.ts';
 
 export const BY = { by: 'test' };
@@ -92,7 +92,7 @@ export async function office({ start = '2026-03-07T09:00:00Z', realCli, ...setup
     },
     bytes: () => readFileSync(path),
     edit: (from: string, to: string) => writeFileSync(path, readFileSync(path, 'utf8').replace(from, to)),
-    notices: async () => (await workspaceJournal(workspace).read()).outbox,
+    notices: () => noticesEverQueued(workspace),
   };
 }
 

@@ -3,7 +3,7 @@ import { advance } from '../../core/operator/advance.ts';
 import { type RunOptions, runDomain } from '../../core/operator/run.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { openWorkspace } from '../../core/workspace/workspace.ts';
+import { openWorkspace, type Workspace } from '../../core/workspace/workspace.ts';
 
 /** A clock on which a wait takes no time. It starts in the past, where a lock's age cannot be misjudged. */
 export function testClock(start = '2026-03-02T07:00:00Z') {
@@ -33,7 +33,13 @@ export async function inProcess(root: string, clock = testClock()) {
     run: async (options: RunOptions = {}, name = 'blog') =>
       runDomain(workspace, await loadDomain(workspace, name), options),
     advance: async (name = 'blog') => advance(workspace, await loadDomain(workspace, name)),
-    /** No command has delivered them, so these are all that were ever queued. */
-    notices: async () => (await workspaceJournal(workspace).read()).outbox,
+    notices: () => noticesEverQueued(workspace),
   };
+}
+
+export async function noticesEverQueued(workspace: Workspace) {
+  const notices = [];
+  for await (const record of workspaceJournal(workspace).history())
+    if (record.type === 'notice.queued') notices.push(record.notice);
+  return notices;
 }

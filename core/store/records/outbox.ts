@@ -62,6 +62,12 @@ export interface OutboxState {
 /** Whatever is announced from state must stop being so sooner than this, or it is announced again. */
 const REMEMBER_KEYS = 90 * DAY;
 
+/**
+ * After a long outage, older notices would only bury those that still matter: an open incident has a reminder each day.
+ * It is less than `REMEMBER_KEYS`, so the outbox never holds one key twice.
+ */
+const KEEP_UNSENT = 30 * DAY;
+
 /** As many as the widest rate limit counts. */
 const REMEMBER_SENDS = 20;
 
@@ -69,6 +75,7 @@ export function applyOutbox(state: WorkspaceState, record: WorkspaceRecord): voi
   const at = Date.parse(record.at);
   switch (record.type) {
     case 'notice.queued':
+      state.outbox = state.outbox.filter(({ key }) => at - (state.noticed[key] ?? at) <= KEEP_UNSENT);
       for (const [key, queuedAt] of Object.entries(state.noticed))
         if (at - queuedAt > REMEMBER_KEYS) delete state.noticed[key];
       state.noticed[record.notice.key] = at;

@@ -30,7 +30,7 @@ export interface WorkspaceState
 export const WORKSPACE_JOURNAL: JournalKind<WorkspaceEntry, WorkspaceState> = {
   file: 'journal.jsonl',
   entry: WorkspaceEntry,
-  revision: 1,
+  revision: 2,
   initial: () => ({
     reservations: [],
     spent: {},
