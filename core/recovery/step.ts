@@ -23,7 +23,7 @@ export interface Owner {
   about: Pick<LogEvent, 'domain' | 'run' | 'post'>;
 }
 
-export interface StepSpec<T> {
+interface StepSpec<T> {
   name: string;
   result: z.ZodType<T>;
   /** The address and credential that it uses, which a pause can hold. */
@@ -86,7 +86,11 @@ function cutOff({ nature }: StepSpec<unknown>): Failure {
 async function attempt<T>(owner: Owner, spec: StepSpec<T>, step: Step, work: Work<T>): Promise<Setback | undefined> {
   const { runtime } = owner;
   const passage = await requestPassage(runtime, spec.account);
-  if (passage.held) return record(owner, spec, { earlier: step }, passage.held);
+  if (passage.held) {
+    // Each record counts as a try, and finding the same pause again is none.
+    const isKnown = step.setback?.pause === passage.pause && step.setback?.next_at === passage.held.next_at;
+    return isKnown ? passage.held : record(owner, spec, { earlier: step }, passage.held);
+  }
   let setback: Setback | undefined;
   let succeeded = false;
   try {

@@ -194,3 +194,15 @@ test('evidence that the model refuses can be discarded with its run, so that it 
   expect(await blog.json('cancel', String(failed.id), '--discard-evidence')).toMatchObject({ code: 0 });
   expect(await run()).toMatchObject({ outcome: 'skipped', cost_usd: 0 });
 });
+
+test('a run that only finds its account still paused uses up none of its tries', async () => {
+  const blog = await workspace({
+    answers: { observer: { status: 401 } },
+    files: { 'recovery-policy.md': policy('auth | pause | 2 | 2h') },
+  });
+  const { run, clock } = await inProcess(blog.root);
+  for (let times = 0; times < 4; times++) await run();
+  clock.pass(2 * HOUR);
+  expect(await run()).toMatchObject({ outcome: 'waiting', failure: { class: 'auth' } });
+  expect(blog.roles()).toEqual(['observer', 'observer']);
+});
