@@ -12,7 +12,7 @@ const LOST = 'store.lost';
 const Envelope = z.looseObject({
   v: z.int().positive(),
   seq: z.int().positive(),
-  at: z.string(),
+  at: z.iso.datetime(),
   type: z.string(),
   epoch: z.int().optional(),
 });
@@ -60,7 +60,10 @@ export function decode<E extends Entry, S>(kind: JournalKind<E, S>, text: string
   const envelope = Envelope.safeParse(json);
   if (!envelope.success) return { flaw: 'unreadable', what: `it is not a record (${describe(envelope.error)})` };
   const { v, seq, at, epoch, ...fields } = envelope.data;
-  if (fields.type === LOST) return { from: typeof fields.from === 'number' ? fields.from : seq, seq };
+  if (fields.type === LOST) {
+    const from = z.int().positive().max(seq).safeParse(fields.from).data;
+    return from ? { from, seq } : { flaw: 'invalid', what: `it is not a valid ${LOST} record (from)` };
+  }
   const entry = kind.entry.safeParse(fields);
   if (entry.success)
     return { from: seq, seq, record: { v, seq, at, ...(epoch !== undefined && { epoch }), ...entry.data } };

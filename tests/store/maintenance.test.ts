@@ -1,9 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../core/io/failure.ts';
 import { exportState, importState, repairState, verifyState } from '../../core/store/maintenance.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { mangled } from '../support/mangled.ts';
 import { kinds, line, note, notes } from './notes.ts';
 import { all, open } from './stores.ts';
 
@@ -108,4 +110,34 @@ test('an import that was killed while moving into place is finished by the next 
   expect(await store.journal(notes).read()).toEqual({ texts: ['a'] });
   expect(await store.journal(notes, 'blog').read()).toEqual({ texts: ['a', 'b'] });
   expect(existsSync(join(root, 'data/.imported'))).toBe(false);
+});
+
+test.each([
+  ['a time that is none', line(2, 'b', { at: '2026-1x-01T00:00:00.000Z' })],
+  ['a mark of lost records that runs backwards', line(1, 'b', { type: 'store.lost', from: 2 })],
+])('%s is damage, named by its line', async (_, damaged) => {
+  const { store, journal } = await blog(a + damaged + c);
+  await expect(journal.read()).rejects.toThrow('line 2 is damaged');
+  expect((await verifyState(store, kinds)).problems).toMatchObject([{ line: 2, remedy: 'force' }]);
+});
+
+test('a mangled journal is read or refused by line, verify agrees, and a forced repair makes it readable', async () => {
+  const { store, path } = await blog('');
+  const read = () => store.journal({ ...notes }, 'blog').read();
+  const outcomes = new Set();
+  const holds = async (text: string) => {
+    writeFileSync(path, text);
+    const refusal = await read().then(() => undefined, String);
+    const { problems } = await verifyState(store, kinds);
+    outcomes.add(refusal === undefined);
+    if (refusal === undefined) return void expect(problems).toEqual([]);
+    expect(refusal).toMatch(/journal\.jsonl line \d+ /);
+    expect(problems).not.toEqual([]);
+    if (problems.some(({ remedy }) => remedy === 'upgrade')) return;
+    await repairState(store, kinds, { force: true });
+    await read();
+  };
+  const journals = mangled(a + b + c + d, [...'{}",\\\n\r\0 19', b, d]);
+  await fc.assert(fc.asyncProperty(journals, holds), { seed: 1, numRuns: 60 });
+  expect(outcomes.size).toBe(2);
 });
