@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 
 /** How a file was saved. */
-export interface Encoding {
+interface Encoding {
   /** `utf-8`, `utf-16le`, `utf-16be`, or a name that iconv-lite knows. */
   name: string;
   /** The length in bytes of the byte order mark, which is 0 if there is none. */
