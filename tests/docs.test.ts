@@ -33,7 +33,7 @@ function environmentFor(source: string) {
   const names = Array.from(source.matchAll(/\$\{(\w+)\}/g), ([, name]) => name);
   const sample = (name: string) =>
     /URL|HOOK$/.test(name) ? 'https://example.com/x' : /CHAT|_ID$/.test(name) ? '12345' : '123456:example-value';
-  return Object.fromEntries(names.map((name) => [name, sample(name)]));
+  return { ...Object.fromEntries(names.map((name) => [name, sample(name)])), DATABASE_URL: 'postgres://example.com/x' };
 }
 
 describe('every settings example parses', () => {

@@ -1,9 +1,7 @@
 import { z } from 'zod';
+import { rememberIfCredential } from '../config/credentials.ts';
 import { duration } from '../config/values.ts';
-import { rememberSecret } from '../io/secrets.ts';
 import { SWITCHES } from './environment.ts';
-
-const CREDENTIAL_NAME = /(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|HEADERS)$|_TOKEN_BEDROCK$/i;
 
 const model = z
   .string()
@@ -26,10 +24,7 @@ const env = z
       complain('ANTHROPIC_API_KEY', 'would be billed in place of CLAUDE_CODE_OAUTH_TOKEN; keep only one of the two');
   })
   .overwrite((variables) => {
-    for (const [name, value] of Object.entries(variables)) {
-      const credential = CREDENTIAL_NAME.test(name) ? value : /:\/\/[^/:@]*:([^/@]+)@/.exec(value)?.[1];
-      if (typeof credential === 'string') rememberSecret(credential);
-    }
+    for (const [name, value] of Object.entries(variables)) rememberIfCredential(name, value);
     return variables;
   });
 

@@ -1,29 +1,21 @@
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { errorCode } from '../io/failure.ts';
-import { readText } from '../io/text.ts';
 import { rememberIfCredential } from './credentials.ts';
+import { readOptionalFile } from './optional-file.ts';
 import { type Problem, SettingsError } from './problem.ts';
 
 const FILE = '.env';
 
 /** The process's environment over the workspace's `.env`. An empty variable counts as unset, so it hides nothing. */
 export async function loadEnvironment(root: string): Promise<Record<string, string>> {
-  const variables = parseVariables(await readIfPresent(join(root, FILE)));
+  // A folder called .env is a Python virtual environment.
+  const isFolder = (await stat(join(root, FILE)).catch(() => undefined))?.isDirectory();
+  const variables = parseVariables(isFolder ? '' : await readOptionalFile(root, FILE));
   for (const [name, value] of variables) rememberIfCredential(name, value);
   for (const [name, value] of Object.entries(process.env))
     if (value || !variables.has(name)) variables.set(name, value ?? '');
   return Object.fromEntries(variables);
-}
-
-async function readIfPresent(path: string): Promise<string> {
-  try {
-    return await readText(path);
-  } catch (error) {
-    // A folder called .env is a Python virtual environment.
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EISDIR') return '';
-    throw new SettingsError([{ file: FILE, message: `cannot be read (${errorCode(error) ?? error})` }]);
-  }
 }
 
 /** An assignment with a quoted value, which may span lines, or else any one line. */

@@ -1,5 +1,5 @@
 /** A fenced block. Its lines share one object, and `start` is the index of the line that opens it. */
-export interface Fence {
+interface Fence {
   info: string;
   start: number;
   /** The lines between the fences, without the fence's own indentation. */
@@ -14,14 +14,16 @@ export interface MarkdownLine {
 
 /**
  * Says which lines are code and which are comments. Each hides the other's markers, and both hide headings. A Markdown
- * library would do this too, but would have to load at start-up. `unclosed` is set if the text ends inside either.
+ * library would do this too, but would have to load at start-up. If the text ends inside either, `unclosed` is the line
+ * that opened it, counting from 1.
  */
-export function scanLines(body: string): { lines: MarkdownLine[]; unclosed: boolean } {
+export function scanLines(body: string): { lines: MarkdownLine[]; unclosed?: number } {
   const source = body.split('\n');
   const lines: MarkdownLine[] = [];
   const closesInParagraph = commentClosings(source);
   let open: OpenFence | undefined;
   let inComment = false;
+  let commentStart = 0;
   for (const [index, line] of source.entries()) {
     // A fence inside a list item ends with the item.
     if (open?.nested && /^\S/.test(line) && !closes(line, open)) open = undefined;
@@ -39,9 +41,11 @@ export function scanLines(body: string): { lines: MarkdownLine[]; unclosed: bool
     const visible = withoutComments(line, inComment, closesInParagraph[index + 1] ?? false);
     const onlyComment = (inComment || visible.text !== line) && visible.text.trim() === '';
     lines.push({ text: onlyComment ? undefined : visible.text });
+    if (!inComment || line.includes('-->')) commentStart = index;
     inComment = visible.inComment;
   }
-  return { lines, unclosed: inComment || open !== undefined };
+  const start = inComment ? commentStart : open?.fence.start;
+  return { lines, unclosed: start === undefined ? undefined : start + 1 };
 }
 
 interface OpenFence {

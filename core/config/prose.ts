@@ -48,6 +48,13 @@ export function fencedBlocks(body: string, info: 'rules'): { text: string; line:
   return Array.from(fences, ({ content, start }) => ({ text: content.join('\n'), line: start + 2 }));
 }
 
+/** The line that opens a comment or a code block which is never closed, if a section or rules are lost inside it. */
+export function runawayBlock(body: string): number | undefined {
+  const { unclosed } = scanLines(body);
+  const inside = unclosed === undefined ? [] : body.split('\n').slice(unclosed);
+  return inside.some((line) => /^(?:## |(?:```|~~~)rules)/.test(line)) ? unclosed : undefined;
+}
+
 function cut(body: string): { heading?: Heading; title: MarkdownLine[]; content: MarkdownLine[] }[] {
   const { lines } = scanLines(body);
   const headings = findHeadings(lines).filter(({ level }) => level <= 2);

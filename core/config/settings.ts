@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { namesCredential } from './credentials.ts';
 import { expectation } from './expectation.ts';
 import { type Complaint, explainIssues, type Path } from './issues.ts';
 import { SettingsError } from './problem.ts';
@@ -14,6 +15,8 @@ export interface Origin {
   environment: Record<string, string | undefined>;
 }
 
+const UNBRACED = /^\$[A-Z][A-Z\d_]*$/;
+
 /** Reads YAML against `schema`, or throws a `SettingsError` with every problem, in the order of the file. */
 export function readSettings<T>(yaml: string, schema: z.ZodType<T>, origin: Origin): T {
   return readTree(parseTree(yaml, origin.file, origin.firstLine ?? 1), schema, origin);
@@ -21,9 +24,13 @@ export function readSettings<T>(yaml: string, schema: z.ZodType<T>, origin: Orig
 
 export function readTree<T>(tree: Tree, schema: z.ZodType<T>, { file, environment }: Origin): T {
   const unexpanded: Complaint[] = [];
-  const input = toInput(tree, shapesOf(schema, tree), [], ({ text, line }, path) =>
-    expand(text, environment, (message) => unexpanded.push({ path, line, message })),
-  );
+  const input = toInput(tree, shapesOf(schema, tree), [], ({ text, line }, path) => {
+    const complain = (message: string) => unexpanded.push({ path, line, message });
+    // Taken as it stands, `$HOOK_SECRET` would work, and be a secret that anyone can guess.
+    if (UNBRACED.test(text) && namesCredential(String(path.at(-1))))
+      complain('a variable needs braces: write ${NAME}, not $NAME.');
+    return expand(text, environment, complain);
+  });
   const result = schema.safeParse(input, { error: expectation });
   if (result.success && unexpanded.length === 0) return result.data;
 

@@ -27,6 +27,12 @@ export const duration = z.string(EXPECTED_DURATION).transform((text, context) =>
   return z.NEVER;
 });
 
+/** For a span that nobody means to be short, where `6m` is six months to the person who writes it. */
+export const longDuration = duration.refine(
+  (ms) => ms >= DAY,
+  'expected at least 1d (m is minutes; six months is 26w)',
+);
+
 /** A credential. Parsing it is what keeps it out of logs, state, notices and drafts. */
 export const secret = z
   .string()
@@ -47,14 +53,22 @@ export const command = z.union([z.string().min(1), z.array(z.string()).min(1)], 
   error: 'expected a command line, or a list of a program and its arguments',
 });
 
+/** Well formed, but no language: the gate would read such a draft only as deeply as one in an unknown tongue. */
+const COUNTRIES = new Map([
+  ['jp', 'ja'],
+  ['cn', 'zh'],
+  ['us', 'en'],
+]);
+
 /** A BCP 47 tag in its canonical spelling, so that `pt_br` and `pt-BR` are one edition. */
 export const language = z.string().transform((tag, context) => {
+  const nearest = COUNTRIES.get(tag.trim().toLowerCase());
   try {
     const [canonical] = Intl.getCanonicalLocales(tag.trim().replaceAll('_', '-'));
-    if (canonical && /^[a-z]{2,3}(-|$)/.test(canonical)) return canonical;
+    if (canonical && /^[a-z]{2,3}(-|$)/.test(canonical) && !nearest) return canonical;
   } catch {
     // Reported below.
   }
-  context.addIssue({ code: 'custom', message: 'expected a language tag such as en, pt-BR or ja' });
+  context.addIssue({ code: 'custom', message: 'expected a language tag such as en, pt-BR or ja', params: { nearest } });
   return z.NEVER;
 });

@@ -1,10 +1,10 @@
-import { join } from 'node:path';
+import { readOptionalFile } from '../config/optional-file.ts';
 import { type Problem, SettingsError } from '../config/problem.ts';
-import { parseDuration } from '../config/values.ts';
-import { errorCode, FailureClass } from '../io/failure.ts';
+import { formatDuration, parseDuration } from '../config/values.ts';
+import { WEEK } from '../io/clock.ts';
+import { FailureClass } from '../io/failure.ts';
 import { didYouMean } from '../io/nearest.ts';
 import { readShipped } from '../io/shipped.ts';
-import { readText } from '../io/text.ts';
 import { type Row, readPolicyTable } from './policy-table.ts';
 
 const ACTIONS = ['retry', 'repair', 'reconcile', 'continue', 'pause', 'stop'] as const;
@@ -22,6 +22,7 @@ export type Policy = Record<FailureClass, Rule>;
 
 const FILE = 'recovery-policy.md';
 const MOST_TRIES = 100;
+const LONGEST_WAIT = 52 * WEEK;
 
 /** What each class may have beside `stop`. Anything else could post twice, pass the gate, overspend, or do nothing. */
 const ALLOWED: Record<FailureClass, Action[]> = {
@@ -49,7 +50,7 @@ const ALLOWED: Record<FailureClass, Action[]> = {
 /** The shipped rows, replaced class by class by those of the workspace's own file. */
 export async function loadPolicy(root: string): Promise<Policy> {
   const shipped = parseRules(readShipped('core', FILE), `core/${FILE}`);
-  const rules = { ...shipped, ...parseRules(await readOwn(root), FILE) };
+  const rules = { ...shipped, ...parseRules(await readOptionalFile(root, FILE), FILE) };
   if (isComplete(rules)) return rules;
   const missing = FailureClass.options.filter((name) => !rules[name]);
   throw new SettingsError([{ file: `core/${FILE}`, message: `has no row for ${missing.join(', ')}` }]);
@@ -57,15 +58,6 @@ export async function loadPolicy(root: string): Promise<Policy> {
 
 function isComplete(rules: Partial<Policy>): rules is Policy {
   return FailureClass.options.every((name) => rules[name]);
-}
-
-async function readOwn(root: string): Promise<string> {
-  try {
-    return await readText(join(root, FILE));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return '';
-    throw new SettingsError([{ file: FILE, message: `cannot be read (${errorCode(error) ?? error})` }]);
-  }
 }
 
 function parseRules(text: string, file: string): Partial<Policy> {
@@ -103,6 +95,7 @@ function parseRule(name: FailureClass, row: Row): Rule | string {
   const wait = parseWait(row.wait);
   if (row.wait && !wait) return `Wait: expected a duration such as 30s or a range such as 5s..10m, got "${row.wait}"`;
   if (wait && wait.min > wait.max) return `Wait: "${row.wait}" must give the shorter duration first`;
+  if (wait && wait.max > LONGEST_WAIT) return `Wait: "${row.wait}" must be at most ${formatDuration(LONGEST_WAIT)}`;
   if (wait?.min === 0 && (wait.max > 0 || action === 'pause')) return `Wait: "${row.wait}" must start above zero`;
 
   if (action === 'stop' || action === 'continue') return { action, tries: 0 };

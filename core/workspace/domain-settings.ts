@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { roleSettings } from '../agent/settings.ts';
 import { ChannelSettings } from '../channels/registry.ts';
 import { cron, publishAt, timezone } from '../config/schedule.ts';
-import { command, duration, language } from '../config/values.ts';
+import { command, duration, language, longDuration } from '../config/values.ts';
 import { MeterSettings } from '../sources/meters/registry.ts';
 import { SourceSettings } from '../sources/registry.ts';
 import { usd } from './harness-settings.ts';
@@ -34,7 +34,7 @@ const evolver = z.strictObject({
   proposals_per_week: count(2).describe('The most proposals put to you in an ISO week.'),
   mute_theme_after: count(3).describe('Consecutive weeks of rejection that mute a theme.'),
   mute_after: count(3).describe('Consecutive weeks with every proposal rejected that mute the Evolver.'),
-  review_after: duration.prefault('8w').describe('How long after a change its effect is measured.'),
+  review_after: longDuration.prefault('8w').describe('How long after a change its effect is measured.'),
 });
 
 const budget = z.strictObject({

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { splitFrontMatter } from '../config/document.ts';
 import { SettingsError } from '../config/problem.ts';
-import { fencedBlocks } from '../config/prose.ts';
+import { fencedBlocks, runawayBlock } from '../config/prose.ts';
 import { readSettings } from '../config/settings.ts';
 import { classify, UsageError } from '../io/failure.ts';
 import { didYouMean } from '../io/nearest.ts';
@@ -61,6 +61,11 @@ export function parseDomain(workspace: Workspace, name: string, text: string): D
     throw new SettingsError([{ file, line: unclosed ? yamlLine - 1 : 1, message }]);
   }
   const settings = readSettings(yaml, WiredSettings, { file, firstLine: yamlLine, environment: workspace.environment });
+  const runaway = runawayBlock(body);
+  if (runaway) {
+    const message = 'the comment or code block that opens here is never closed, and hides the sections below it';
+    throw new SettingsError([{ file, line: bodyLine + runaway - 1, message }]);
+  }
   const domain = { name, file, text, settings, timezone: settings.timezone ?? workspace.timezone, prose: body };
   const blocks = fencedBlocks(body, 'rules').map((block) => ({ ...block, line: bodyLine + block.line - 1 }));
   const rules = blocks.length > 0 ? readRules(blocks, { file, channels: metricsByChannel(workspace, domain) }) : [];

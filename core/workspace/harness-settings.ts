@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { agentSettings } from '../agent/settings.ts';
 import { timezone } from '../config/schedule.ts';
-import { baseUrl, duration, httpUrl, secret } from '../config/values.ts';
+import { baseUrl, duration, httpUrl, longDuration, secret } from '../config/values.ts';
 
 export const usd = z.number().positive();
 
@@ -29,6 +29,11 @@ export type WebSettings = z.infer<typeof WebSettings>;
 /** Whoever has such an address can use it. */
 const secretUrl = secret.pipe(httpUrl);
 
+const databaseUrl = secret.refine(
+  (url) => /^postgres(ql)?:\/\//.test(url),
+  'expected a PostgreSQL address such as postgres://user:password@host:5432/database',
+);
+
 /** `harness.yaml`. */
 export const HarnessSettings = z.strictObject({
   timezone: timezone
@@ -36,7 +41,7 @@ export const HarnessSettings = z.strictObject({
     .describe("The zone of budgets' days, and of domains that name none. Default: the machine's."),
   concurrency: z.int().positive().default(2).describe('How many domains may work at once.'),
   catch_up: duration.prefault('12h').describe('How late a missed slot may still run.'),
-  keep_artifacts: duration
+  keep_artifacts: longDuration
     .prefault('90d')
     .describe(
       'How long prompts, replies and evidence are kept, unless a published post or an unfinished run rests on them.',
@@ -47,7 +52,7 @@ export const HarnessSettings = z.strictObject({
   slack_url: secretUrl.optional().describe('A Slack-style incoming webhook that also gets every notice.'),
   heartbeat_url: secretUrl.optional().describe('Fetched regularly while the scheduler is turning.'),
   web: WebSettings.optional().describe('The dashboard. Off unless set.'),
-  database_url: secret.optional().describe('A PostgreSQL address, for several hosts. Default: files in data/.'),
+  database_url: databaseUrl.optional().describe('A PostgreSQL address, for several hosts. Default: files in data/.'),
   evolver_host: z
     .string()
     .optional()

@@ -2,12 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, createAgent } from '../agent/agent.ts';
 import { loadEnvironment } from '../config/environment.ts';
+import { readOptionalFile } from '../config/optional-file.ts';
 import { readSettings } from '../config/settings.ts';
 import { type Clock, systemClock } from '../io/clock.ts';
 import { UsageError } from '../io/failure.ts';
-import { unlessMissing } from '../io/files.ts';
 import type { Log } from '../io/log.ts';
-import { readText } from '../io/text.ts';
 import { loadPolicy, type Policy } from '../recovery/policy.ts';
 import type { Runtime } from '../recovery/runtime.ts';
 import { openStore } from '../store/open.ts';
@@ -46,8 +45,8 @@ export async function openWorkspace(root: string, surroundings: Surroundings = {
 
 export async function readWorkspaceFiles(root: string): Promise<WorkspaceFiles> {
   const environment = await loadEnvironment(root);
-  const yaml = await readText(join(root, 'harness.yaml')).catch(unlessMissing);
-  const settings = readSettings(yaml ?? '', HarnessSettings, { file: 'harness.yaml', environment });
+  const yaml = await readOptionalFile(root, 'harness.yaml');
+  const settings = readSettings(yaml, HarnessSettings, { file: 'harness.yaml', environment });
   return {
     environment,
     settings,

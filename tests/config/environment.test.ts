@@ -1,7 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadEnvironment } from '../../core/config/environment.ts';
+import { SettingsError } from '../../core/config/problem.ts';
 import { REDACTED, redact } from '../../core/io/secrets.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { mangled } from '../support/mangled.ts';
 
 const FILE = `# a comment
 export T_A=plain # why
@@ -50,4 +55,18 @@ test('names a malformed line without showing it', async () => {
   );
   expect(error.problems).toMatchObject([{ line: 3 }, { line: 4, key: 'B' }]);
   expect(error.message).not.toContain('hunter2');
+});
+
+test('a mangled file is refused by line, or leaves the line before it whole', async () => {
+  const root = temporaryFolder();
+  const outcomes = new Set();
+  const holds = async (text: string) => {
+    writeFileSync(join(root, '.env'), `T_FIRST=1\n${text}`);
+    const result = await loadEnvironment(root).catch((error) => error);
+    outcomes.add(result instanceof SettingsError);
+    if (result instanceof SettingsError) expect(result.problems[0].line).toBeGreaterThan(1);
+    else expect(result.T_FIRST).toBe('1');
+  };
+  await fc.assert(fc.asyncProperty(mangled(FILE, [...'"\'`“”#=\\\n ', 'export ']), holds), { seed: 1, numRuns: 200 });
+  expect(outcomes.size).toBe(2);
 });

@@ -1,9 +1,14 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SettingsError } from '../../core/config/problem.ts';
-import { FailureClass } from '../../core/io/failure.ts';
+import { Failure, FailureClass } from '../../core/io/failure.ts';
 import { readShipped } from '../../core/io/shipped.ts';
+import { decide } from '../../core/recovery/decide.ts';
 import { loadPolicy } from '../../core/recovery/policy.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { mangled } from '../support/mangled.ts';
 
 const HEAD = '| Class | Action | Tries | Wait |\n|---|---|---|---|\n';
 const ROW = '| rate-limit | retry | 8 | 1m..1h |\n';
@@ -58,6 +63,7 @@ describe('refuses by line', () => {
     ['| transient | retry | 1 | 5s.. |', 'Wait'],
     ['| transient | retry | 1 | -5s |', 'Wait'],
     ['| transient | retry | 1 | 1h..1m |', 'shorter duration first'],
+    ['| auth | pause | | 999999999w |', 'at most 52w'],
     ['| auth | pause | | 0s |', 'above zero'],
     ['| transient | retry | 1 | 5s | 10m |', 'more cells'],
     ['transient retry 1 5s', 'separated by |'],
@@ -98,4 +104,21 @@ test('no row can post twice, pass the gate or overspend, and stop is always allo
     'source-unavailable continue',
     'spend-limit pause',
   ]);
+});
+
+test('a mangled table is refused by line, or is a policy whose every decision can be journaled', async () => {
+  const root = temporaryFolder();
+  const pieces = ['|', '\n', '```', '<!--', '-->', '..', '999999', 'w', 'retry', 'pause', 'budget', HEAD];
+  const outcomes = new Set();
+  const holds = async (text: string) => {
+    writeFileSync(join(root, 'recovery-policy.md'), text);
+    const policy = await loadPolicy(root).catch((error) => error);
+    outcomes.add(policy instanceof SettingsError);
+    if (policy instanceof SettingsError) return void expect(policy.problems.filter(({ line }) => !line)).toEqual([]);
+    const times = FailureClass.options.map((name) => decide(policy, new Failure(name, ''), 0, 0).nextAt ?? 0);
+    expect(new Date(Math.max(...times)).getUTCFullYear()).toBe(1970);
+  };
+  const texts = mangled(`Ours.\n\n${HEAD}${ROW}| auth | pause | | 2h |\n`, pieces);
+  await fc.assert(fc.asyncProperty(texts, holds), { seed: 1, numRuns: 200 });
+  expect(outcomes.size).toBe(2);
 });

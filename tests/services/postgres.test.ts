@@ -126,7 +126,6 @@ test('a database that cannot serve is refused, with the cause', async () => {
     class: failureClass,
     message: expect.stringContaining(text),
   });
-  await expect(read('state.db')).rejects.toMatchObject(refused('config', 'not a PostgreSQL address'));
   await expect(read(`${postgres.url}_absent`)).rejects.toMatchObject(refused('config', 'does not exist'));
   const latin = await postgres.createDatabase(`encoding 'LATIN1' template template0`);
   await expect(read(latin)).rejects.toMatchObject(refused('config', 'LATIN1'));

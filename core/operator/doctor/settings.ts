@@ -2,13 +2,13 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createAgent } from '../../agent/agent.ts';
 import { loadEnvironment } from '../../config/environment.ts';
+import { readOptionalFile } from '../../config/optional-file.ts';
 import { salvageSettings } from '../../config/salvage.ts';
 import { readSettings } from '../../config/settings.ts';
 import { systemClock } from '../../io/clock.ts';
 import { unlessMissing } from '../../io/files.ts';
 import { nearest } from '../../io/nearest.ts';
 import { shippedPath } from '../../io/shipped.ts';
-import { readText } from '../../io/text.ts';
 import { loadPolicy } from '../../recovery/policy.ts';
 import { openStore } from '../../store/open.ts';
 import { HarnessSettings } from '../../workspace/harness-settings.ts';
@@ -32,7 +32,7 @@ export async function openDespiteMistakes(root: string) {
 
   const environment = (await read('.env', () => loadEnvironment(root))) ?? processEnvironment();
   const origin = { file: 'harness.yaml', environment };
-  const yaml = async () => (await readText(join(root, origin.file)).catch(unlessMissing)) ?? '';
+  const yaml = () => readOptionalFile(root, origin.file);
   await read(origin.file, async () => readSettings(await yaml(), HarnessSettings, origin));
   const sound = await yaml().then(
     (text) => salvageSettings(text, HarnessSettings, origin),

@@ -72,8 +72,6 @@ async function loadDriver(): Promise<Driver> {
 /** No message quotes the address, which holds a password. */
 function connect(driver: Driver, url: string): Database {
   const fix = 'Write it as postgres://user:password@host:5432/database, with special characters percent-encoded.';
-  if (!/^postgres(ql)?:\/\//.test(url))
-    throw new Failure('config', '`database_url` is not a PostgreSQL address', { fix });
   try {
     return new Database(driver, url, CONNECTIONS);
   } catch (error) {

@@ -1,0 +1,32 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { errorCode } from '../io/failure.ts';
+import { readText } from '../io/text.ts';
+import { SettingsError } from './problem.ts';
+
+/**
+ * The text of a file that a workspace need not have, which is empty if it has none. One that was meant to be there is
+ * never taken for absent, since defaults would replace the operator's caps in silence.
+ */
+export async function readOptionalFile(root: string, file: string): Promise<string> {
+  try {
+    return await readText(join(root, file));
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT')
+      throw new SettingsError([{ file, message: `cannot be read (${errorCode(error) ?? error})` }]);
+  }
+  const meant = (await readdir(root)).find((name) => usualName(name) === file);
+  if (meant === undefined) return '';
+  const message =
+    meant === file ? 'is a link to a file that does not exist' : `is not read under this name. Rename it to ${file}.`;
+  throw new SettingsError([{ file: meant, message }]);
+}
+
+/** `Harness.yml` and Notepad's `harness.yaml.txt` are both `harness.yaml`. */
+function usualName(name: string): string {
+  return name
+    .toLowerCase()
+    .replaceAll('_', '-')
+    .replace(/\.txt$/, '')
+    .replace(/\.yml$/, '.yaml');
+}
