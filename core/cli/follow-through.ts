@@ -19,7 +19,7 @@ export async function released(session: Session, decision: Decision | ProposalDe
   if ('proposal' in decision) return proposalResult(decision);
   const { seeThrough, outcomeOf, needsAttention, followRelayed, describeRun } = await operations();
   const workspace = await session.act();
-  const turn = await seeThrough(workspace, decision.domain);
+  const turn = await seeThrough(workspace, decision.domain, { post: decision.post });
   const { json, lines } = await standing(workspace, decision);
   const { outcome, failure } =
     turn.turn === 'broken' ? ({ outcome: 'failed', ...turn } as const) : outcomeOf(undefined, json.posts);

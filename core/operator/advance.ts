@@ -1,4 +1,5 @@
 import { classify, type FailureData } from '../io/failure.ts';
+import type { Move } from '../publish/moves.ts';
 import { comingMoves, movePosts } from '../publish/publish.ts';
 import { reportTroubles } from '../recovery/incidents.ts';
 import { announce } from '../recovery/outbox.ts';
@@ -36,8 +37,8 @@ export function advancePosts(workspace: Workspace, domain: Domain): Promise<Turn
 }
 
 /** A post that goes out ends its channel's trouble, so the post before it that failed is told of first. */
-export function workPosts(desk: Desk): Promise<void> {
-  return movePosts(desk, () => tellTroubles(desk.workspace, desk.domain));
+export function workPosts(desk: Desk, movesNow: () => Promise<Move[]>): Promise<void> {
+  return movePosts(desk, movesNow, () => tellTroubles(desk.workspace, desk.domain));
 }
 
 /** When `advance` next has something to do for runs and for posts, which may be never. `lookedAt` is when it last ran. */
@@ -101,5 +102,6 @@ function runsToWork(state: DomainState): Run[] {
 }
 
 async function moveUnlessPaused(desk: Desk): Promise<void> {
-  if ((await desk.journal.read()).pausedAt === undefined) await workPosts(desk);
+  if ((await desk.journal.read()).pausedAt === undefined)
+    await workPosts(desk, () => comingMoves(desk.workspace, desk.domain));
 }

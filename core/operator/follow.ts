@@ -1,5 +1,6 @@
 import { MINUTE, SECOND } from '../io/clock.ts';
 import type { FailureData } from '../io/failure.ts';
+import type { Move } from '../publish/moves.ts';
 import { comingMoves } from '../publish/publish.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { setbackOf } from '../store/records/posts.ts';
@@ -8,7 +9,7 @@ import type { Desk } from '../workspace/desk.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { atDesk, type Turn, workPosts } from './advance.ts';
-import { type RunReport, reportRun } from './report.ts';
+import { draftsOfRun, type RunReport, reportRun } from './report.ts';
 import { resumesAt, workRun } from './work.ts';
 
 /** A command sits out a wait of up to this long. After a longer one, the next command or the daemon goes on. */
@@ -19,25 +20,32 @@ const POLL_MS = 100;
 /** The policy puts no cap on a pause's tries, and a command must end. */
 const MOST_PAUSES = 2;
 
+/** What a command was asked to take on: a run, or the draft of one post. */
+interface Asked {
+  run?: string;
+  post?: string;
+}
+
 /** Works a run and the domain's posts in the foreground, and reports the run. */
 export async function follow(workspace: Workspace, domain: Domain, id: string): Promise<RunReport> {
-  const turn = await seeThrough(workspace, domain, id);
+  const turn = await seeThrough(workspace, domain, { run: id });
   if (turn.turn === 'broken') return unrecorded(domain.name, 'failed', turn.failure, id);
   return reportRun(workspace, domain, id);
 }
 
 /** Works the domain's posts, and the run if one is given. The lease is given up during each wait. */
-export async function seeThrough(workspace: Workspace, domain: Domain, run?: string): Promise<Turn<void>> {
+export async function seeThrough(workspace: Workspace, domain: Domain, asked: Asked): Promise<Turn<void>> {
   const { clock, signal } = workspace;
+  const moves = () => movesByHand(workspace, domain, asked);
   const work = async (desk: Desk) => {
-    await workPosts(desk);
-    if (run) await workRun(desk, run).then(() => workPosts(desk));
+    await workPosts(desk, moves);
+    if (asked.run) await workRun(desk, asked.run).then(() => workPosts(desk, moves));
   };
   let pauses = 0;
   for (let patience = PATIENCE; ; patience = LONGEST_WAIT) {
     const turn = await whenFree(workspace, domain, work, patience);
     if (turn.turn !== 'taken') return turn;
-    const next = await nextRetry(workspace, domain, run);
+    const next = await nextRetry(workspace, domain, asked);
     if (!next || next.at - clock.now() > LONGEST_WAIT || signal.aborted) return turn;
     // A rehearsal sets no pause, so nothing would hold its next try.
     if (next.setback?.action === 'pause' && (workspace.rehearsal || ++pauses > MOST_PAUSES)) return turn;
@@ -70,15 +78,24 @@ export function unrecorded(
   return { id, domain, outcome, cost_usd: 0, failure, posts: [] };
 }
 
+/** A pause gives way to what the command was asked for, and holds every other post. */
+async function movesByHand(workspace: Workspace, domain: Domain, { run, post }: Asked): Promise<Move[]> {
+  const moves = await comingMoves(workspace, domain);
+  const state = await domainJournal(workspace, domain.name).read();
+  if (state.pausedAt === undefined) return moves;
+  const drafts = run ? draftsOfRun(state, run).map(({ id }) => id) : [state.posts[post ?? '']?.draft];
+  return moves.filter(({ draft }) => drafts.includes(draft.id));
+}
+
 /** Only failures are waited for. A post that is held for its turn, or for a site to deploy, is left to its own time. */
 async function nextRetry(
   workspace: Workspace,
   domain: Domain,
-  id?: string,
+  asked: Asked,
 ): Promise<{ at: number; setback?: Setback } | undefined> {
-  const run = (await domainJournal(workspace, domain.name).read()).runs[id ?? ''];
+  const run = (await domainJournal(workspace, domain.name).read()).runs[asked.run ?? ''];
   const shared = await workspaceJournal(workspace).read();
-  const retries = (await comingMoves(workspace, domain))
+  const retries = (await movesByHand(workspace, domain, asked))
     .filter(({ kind, post }) => (kind === 'send' || kind === 'update') && setbackOf(post))
     .map(({ at, post }) => ({ at, setback: setbackOf(post) }));
   if (run && !run.end) retries.push({ at: resumesAt(workspace, run, shared), setback: setbackOf(run) });

@@ -129,7 +129,7 @@ const UNDER_WAY: FailureData = {
 };
 
 /** Those that it made or set out to amend. A run is forgotten long before its drafts are. */
-function draftsOfRun({ runs, drafts }: DomainState, id: string): Draft[] {
+export function draftsOfRun({ runs, drafts }: DomainState, id: string): Draft[] {
   const run = runs[id];
   if (!run) return Object.values(drafts).filter((draft) => draft.run === id);
   return (run.draft ? [run.draft] : run.drafts).flatMap((draft) => drafts[draft] ?? []);

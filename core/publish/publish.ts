@@ -10,13 +10,17 @@ import { aloneAtChannels } from './exclusive.ts';
 import { type Move, movesOf } from './moves.ts';
 import { confirm, send, update } from './send.ts';
 
-/** Takes every post of the domain as far as it can go now. One that must wait holds up no other. */
-export async function movePosts(desk: Desk, beforeSending: () => Promise<void>): Promise<void> {
-  const { workspace, domain } = desk;
+/** Takes each post that `movesNow` names as far as it can go now. One that must wait holds up no other. */
+export async function movePosts(
+  desk: Desk,
+  movesNow: () => Promise<Move[]>,
+  beforeSending: () => Promise<void>,
+): Promise<void> {
+  const { workspace } = desk;
   const made = new Set<string>();
   const nameOf = ({ kind, post }: Move) => `${kind} ${post.id}`;
   while (!workspace.signal.aborted) {
-    const moves = await comingMoves(workspace, domain);
+    const moves = await movesNow();
     const due = moves.filter((move) => move.at <= workspace.clock.now() && !made.has(nameOf(move)));
     // After a long stop, a post whose time has run out is not sent first.
     const move = due.find(({ kind }) => kind === 'expire') ?? due[0];

@@ -2,9 +2,14 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { approvePost, rejectPost } from '../../core/operator/decisions.ts';
+import { follow } from '../../core/operator/follow.ts';
+import { pauseDomains } from '../../core/operator/pausing.ts';
 import { resolvePost, retry, unpublishPost } from '../../core/operator/recover.ts';
 import { statusOf } from '../../core/operator/status.ts';
+import { submitArticle } from '../../core/operator/submissions.ts';
+import { loadDomain } from '../../core/workspace/domain.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';
+import { inProcess, testClock } from '../support/desk.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 
 const HOUR = 3_600_000;
@@ -145,4 +150,20 @@ test('unpublish takes a post down, and it is not sent again', async () => {
   expect(await blog.states(run)).toEqual(['unpublished']);
   expect(await blog.run({ offline: true })).toMatchObject({ outcome: 'skipped' });
   expect(blog.list('out')).toEqual([]);
+});
+
+test('while a domain is paused, a command sends the posts that it was asked for and no others', async () => {
+  const blog = await workspace({ settings: { approval: 'ask' } });
+  const { workspace: opened } = await inProcess(blog.root, testClock(new Date().toISOString()));
+  const domain = await loadDomain(opened, 'blog');
+  const submit = async (name: string) => {
+    const { run } = await submitArticle(opened, domain, { name, text: `# ${name}\n\nText.` }, by);
+    return (await follow(opened, domain, run)).posts[0].id;
+  };
+  const held = await submit('held');
+  await pauseDomains(opened, [], 'test');
+  await approvePost(opened, held, by);
+
+  await blog.cli('approve', await submit('wanted'));
+  expect(blog.list('out')).toEqual(['wanted.md']);
 });
