@@ -25,6 +25,8 @@ const AIMS = [
 ];
 const AIM_BEFORE = new RegExp(`(?<!\\p{L})(?:${AIMS.join('|')})(?!\\p{L})|目標`, 'iu');
 const AIM_AFTER = /目指|目標|見込|期待/;
+/** As in "short titles 2": it tells one theme from another, and states nothing. */
+const NUMBERING = /[\d\s#-]+$/;
 const CLAUSE_END = /[.;:!?,]\s|[。、；]|\s(?:because|since|as|porque|pois|ya que)\s/iu;
 
 /**
@@ -32,7 +34,7 @@ const CLAUSE_END = /[.;:!?,]\s|[。、；]|\s(?:because|since|as|porque|pois|ya 
  * shown alone. Elsewhere a figure may also be one that it proposes: a threshold in its own edit, or a target.
  */
 export function inventedFigure(
-  suggestion: Pick<Suggestion, 'observation' | 'proposal' | 'rationale'>,
+  suggestion: Pick<Suggestion, 'theme' | 'observation' | 'proposal' | 'rationale'>,
   added: string,
   shown: Shown,
 ): string | undefined {
@@ -44,7 +46,7 @@ export function inventedFigure(
   const withEdit = { ...shown, texts: [...shown.texts, added] };
   const [first] = [
     ...ungrounded(suggestion.observation, shown),
-    ...[suggestion.proposal, suggestion.rationale].flatMap((text) =>
+    ...[suggestion.theme.replace(NUMBERING, ''), suggestion.proposal, suggestion.rationale].flatMap((text) =>
       ungrounded(text, withEdit).filter((finding) => !isProposed(text, finding)),
     ),
   ];
