@@ -1,3 +1,4 @@
+import { fileName, proposalFile } from '../evolver/files.ts';
 import { UsageError } from '../io/failure.ts';
 import { didYouMean } from '../io/nearest.ts';
 import type { DomainState } from '../store/records/domain.ts';
@@ -15,6 +16,7 @@ export async function find<T>(
 ): Promise<{ name: string; state: DomainState; found: T }> {
   const id = normalId(typed);
   const known: string[] = [];
+  const hints: string[] = [];
   const failures: unknown[] = [];
   for (const name of await domainNames(workspace)) {
     const state = await domainJournal(workspace, name)
@@ -25,8 +27,10 @@ export async function find<T>(
     const found = Object.hasOwn(table, id) ? table[id] : undefined;
     if (found) return { name, state, found };
     known.push(...Object.keys(table).slice(-200));
+    hints.push(...otherMeanings(name, state, id));
   }
-  throw failures[0] ?? new UsageError(`There is no ${noun} "${typed}".${didYouMean(id, known)}`);
+  const hint = hints.map((line) => `\n${line}`).join('') || didYouMean(id, known);
+  throw failures[0] ?? new UsageError(`There is no ${noun} "${typed}".${hint}`);
 }
 
 export async function findPost(workspace: Workspace, id: string) {
@@ -51,4 +55,19 @@ export function kindOfId(typed: string): 'run' | 'proposal' | 'post' {
   const id = normalId(typed);
   if (id.startsWith('r-')) return 'run';
   return id.startsWith('e-') ? 'proposal' : 'post';
+}
+
+/** What else the operator may have copied: an id of another kind, or the name of a proposal's file, which no id is. */
+function otherMeanings(name: string, { runs, drafts, posts, proposals }: DomainState, id: string): string[] {
+  const fileNumber = Number(/\bevo-?(\d+)(?:\.md)?$/.exec(id)?.[1]);
+  const ofProposals = Object.values(proposals).flatMap((it) => {
+    if (it.id === id) return `It is a proposal: ${proposalFile(name, it)}`;
+    return it.number === fileNumber
+      ? `${fileName(it)} is a file of ${name} ("${it.theme}", ${it.state}). Use its id: ${it.id}`
+      : [];
+  });
+  if (Object.hasOwn(posts, id)) return [`It is a post of run ${drafts[posts[id]?.draft ?? '']?.run}.`];
+  if (!Object.hasOwn(runs, id)) return ofProposals;
+  const ofRun = runs[id]?.drafts.flatMap((draft) => drafts[draft]?.posts ?? []) ?? [];
+  return [ofRun.length > 0 ? `It is a run. Its posts: ${ofRun.join(', ')}` : 'It is a run, with no posts.'];
 }
