@@ -28,7 +28,8 @@ export function describePosts(posts: PostReport[]): string {
   const stale = posts
     .filter(({ update }) => update === 'unsupported')
     .map(
-      ({ id, channel }) => `${id} keeps its old text: it could not be changed on ${channel}. Change it there yourself.`,
+      ({ id, channel, resolved }) =>
+        `${id} keeps its old text: it ${resolved ? 'was settled with "resolve", so it cannot be found' : 'could not be changed'} on ${channel}. Change it there yourself.`,
     );
   return [table(undefined, rows), ...stale].join('\n');
 }

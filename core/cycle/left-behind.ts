@@ -1,4 +1,5 @@
 import type { Report } from '../gate/report.ts';
+import { whyOutOfReach } from '../publish/reach.ts';
 import { append } from '../recovery/step.ts';
 import { type Draft, postsOf, publishedCopies } from '../store/records/drafts.ts';
 import { isOver } from '../store/records/posts.ts';
@@ -10,9 +11,10 @@ export async function leaveBehind(job: Job, draft: Draft, { vouched }: Report): 
   const state = await job.journal.read();
   const copies = publishedCopies(state, draft);
   const outlets = outletsOf(job.workspace, job.domain);
+  const obstacles = copies.map((post) => whyOutOfReach(post, outlets, 'update'));
   const canChange =
     postsOf(state, draft).some((post) => !post.delivery?.receipt.live && !isOver(post, draft)) ||
-    copies.some((post) => outlets.some(({ name, channel }) => name === post.channel && channel.update));
+    obstacles.includes(undefined);
   if (canChange && !vouched) return undefined;
 
   const hash = job.run.request ?? '';
@@ -22,5 +24,5 @@ export async function leaveBehind(job: Job, draft: Draft, { vouched }: Report): 
   const { title } = draft.version;
   return canChange
     ? `You wrote "${title}" yourself, so no model changes it. Use: harness-ops update ${copies[0]?.id ?? draft.posts[0]}`
-    : `"${title}" keeps its old text: a post cannot be changed on ${copies.map(({ channel }) => channel).join(' or ')}.`;
+    : `"${title}" keeps its old text: ${obstacles.join('; ') || 'it is not published'}.`;
 }

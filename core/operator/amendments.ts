@@ -13,7 +13,7 @@ import { awaitsOperator, postsOf, publishedCopies, standingVersion } from '../st
 import { isUnsent } from '../store/records/posts.ts';
 import { type Domain, loadDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type Decider, requireVersion } from './decisions.ts';
+import { type Decider, requireSettled, requireVersion } from './decisions.ts';
 import { findPost, postAndDraft } from './find.ts';
 import { type OwnFile, readManuscript } from './manuscript.ts';
 import { operatorsWords } from './notes.ts';
@@ -42,6 +42,7 @@ export async function openPublished(workspace: Workspace, id: string): Promise<O
   const opened = await openPost(workspace, id);
   const { state, post, draft } = opened;
   if (publishedCopies(state, draft).length > 0) return opened;
+  requireSettled(post, draft);
   const instead = isUnsent(post) ? ` To change its draft, use: harness-ops edit ${post.id} (or revise)` : '';
   throw new Refusal(`${post.id} is not published, so there is nothing to update.${instead}`);
 }
@@ -153,6 +154,7 @@ function requireAmendable(state: DomainState, opened: OpenPost): undefined {
   }
   const posts = postsOf(state, draft);
   if (posts.every(({ closed }) => closed)) throw new Refusal(`${post.id} has no channel left to go to.`);
+  for (const it of posts) requireSettled(it, draft);
   const inFlight = posts.find((it) => !it.closed && !isUnsent(it) && !it.delivery?.receipt.live);
   if (inFlight)
     throw new Refusal(`${inFlight.id} is on its way to ${inFlight.channel}. Its text can change once that is settled.`);

@@ -2,12 +2,14 @@ import { formatDuration } from '../config/values.ts';
 import { critical, describeFinding } from '../gate/report.ts';
 import { openDraft } from '../gate/stored.ts';
 import { WEEK } from '../io/clock.ts';
+import { whyOutOfReach } from '../publish/reach.ts';
 import type { Announcement } from '../recovery/outbox.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import { awaitsOperator, type Draft, leadPost, liveDrafts, postsOf } from '../store/records/drafts.ts';
 import type { Notice } from '../store/records/outbox.ts';
 import type { Post } from '../store/records/posts.ts';
 import type { Domain } from '../workspace/domain.ts';
+import { outletsOf } from '../workspace/wiring.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { readableDraft, versionOf } from './drafts.ts';
 import { proposalAnnouncements } from './proposal-notices.ts';
@@ -38,7 +40,10 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
   });
   const outdated = Object.values(state.posts)
     .filter((post) => post.outdated && !post.closed && isRecent(post.outdatedAt))
-    .map((post) => ({ key: `outdated:${post.id}:${post.outdated}`, write: () => outdatedNotice(domain, post) }));
+    .map((post) => ({
+      key: `outdated:${post.id}:${post.outdated}`,
+      write: () => outdatedNotice(workspace, domain, post),
+    }));
   return [...decisions, ...expiries, ...outdated, ...requests, ...proposalAnnouncements(workspace, domain, state)];
 }
 
@@ -83,9 +88,13 @@ async function decisionNotice(
   };
 }
 
-function outdatedNotice({ name }: Domain, { id, channel, delivery }: Post): Omit<Notice, 'key'> {
-  const body =
-    `harness-ops could not give it the update, so change it yourself.\n${delivery?.receipt.url ?? ''}`.trim();
+function outdatedNotice(workspace: Workspace, domain: Domain, post: Post): Omit<Notice, 'key'> {
+  const { name } = domain;
+  const { id, channel, delivery } = post;
+  const obstacle = whyOutOfReach(post, outletsOf(workspace, domain), 'update');
+  const body = obstacle
+    ? `It was not updated: ${obstacle}.\nChange it yourself: ${delivery?.receipt.url ?? channel}`
+    : `Another edition was updated, and no model changes what you wrote.\nNext: harness-ops update ${id}`;
   return { level: 'info', domain: name, title: `${name}: ${id} keeps its old text on ${channel}`, body };
 }
 

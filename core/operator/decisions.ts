@@ -85,6 +85,14 @@ export function requireVersion(post: Post, draft: Draft, version: string | undef
     throw new Refusal(`${post.id} has changed since that version. Look at the new one.`);
 }
 
+/** A post whose outcome is unknown can be neither changed nor taken down. */
+export function requireSettled(post: Post, draft: Draft): void {
+  if (postState(post, draft) !== 'unknown') return;
+  throw new Refusal(
+    `${post.id} may or may not be on ${post.channel}. Look there, and settle that first: harness-ops resolve ${post.id} --help`,
+  );
+}
+
 /** All the posts of the draft that was decided on, as they stand now. */
 export async function postsDecided(workspace: Workspace, { domain, post }: Decision): Promise<PostReport[]> {
   const state = await domainJournal(workspace, domain.name).read();

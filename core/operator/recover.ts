@@ -3,6 +3,7 @@ import { isTakenUp } from '../cycle/close.ts';
 import { iso } from '../io/clock.ts';
 import { Refusal } from '../io/failure.ts';
 import { aloneAtChannels } from '../publish/exclusive.ts';
+import { whyOutOfReach } from '../publish/reach.ts';
 import { probeNow } from '../recovery/pauses.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { Evidence } from '../roles/evidence.ts';
@@ -17,7 +18,7 @@ import { outletsOf } from '../workspace/wiring.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { tell } from './advance.ts';
 import type { Started } from './amendments.ts';
-import { type Decision, decideOn } from './decisions.ts';
+import { type Decision, decideOn, requireSettled } from './decisions.ts';
 import { find, findPost, normalId, postAndDraft } from './find.ts';
 
 /** Gives a run and its posts, or one post, their tries back, and lets any pause that holds them be probed at once. */
@@ -108,15 +109,18 @@ export async function unpublishPost(workspace: Workspace, id: string, by: string
   const { name, post, draft } = await findPost(workspace, id);
   const receipt = post.delivery?.receipt;
   if (post.closed === 'unpublished') return decideOn(workspace, id, undefined, () => []);
+  requireSettled(post, draft);
   if (!receipt) throw new Refusal(`${post.id} is not published: it is ${postState(post, draft)}.`);
-  const channel = outletsOf(workspace, await loadDomain(workspace, name)).find(
-    (it) => it.name === post.channel,
-  )?.channel;
-  if (!channel?.unpublish || !receipt.ref)
-    throw new Refusal(`harness-ops cannot take this post down on ${post.channel}. Do it there.`);
+  const outlets = outletsOf(workspace, await loadDomain(workspace, name));
+  const obstacle = whyOutOfReach(post, outlets, 'unpublish');
+  if (obstacle)
+    throw new Refusal(
+      `${post.id} was not taken down: ${obstacle}.\nRemove it yourself: ${receipt.url ?? post.channel}`,
+    );
+  const channel = outlets.find((it) => it.name === post.channel)?.channel;
   return aloneAtChannels(workspace, name, async () => {
     // An update that went first may have changed the receipt.
-    await channel.unpublish?.((await findPost(workspace, id)).post.delivery?.receipt ?? receipt);
+    await channel?.unpublish?.((await findPost(workspace, id)).post.delivery?.receipt ?? receipt);
     return decideOn(workspace, id, undefined, () => [{ type: 'post.unpublished', post: post.id, by }]);
   });
 }

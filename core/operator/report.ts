@@ -48,6 +48,8 @@ export interface PostReport {
   failure?: FailureData;
   /** Set while a published post has an older text than its draft. */
   update?: Draft['status'] | 'unsupported' | 'failed';
+  /** The operator settled it with `resolve`, so its channel cannot be told to change it or take it down. */
+  resolved?: true;
 }
 
 const OUTCOME_OF_POST: Record<PostState, Outcome> = {
@@ -114,6 +116,7 @@ export function reportPosts(state: DomainState, draft: Draft): PostReport[] {
       title,
       failure: isHeld ? { class: 'gate-blocked', message: blocked } : isPast ? undefined : setbackOf(post)?.failure,
       update,
+      resolved: post.delivery?.receipt.ref === '' || undefined,
     };
   });
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { updatePost } from '../../core/operator/amendments.ts';
 import { approvePost, rejectPost } from '../../core/operator/decisions.ts';
 import { follow } from '../../core/operator/follow.ts';
 import { pauseDomains } from '../../core/operator/pausing.ts';
@@ -166,4 +167,24 @@ test('while a domain is paused, a command sends the posts that it was asked for 
 
   await blog.cli('approve', await submit('wanted'));
   expect(blog.list('out')).toEqual(['wanted.md']);
+});
+
+test('update and unpublish ask for an unknown post to be resolved, and then say why they cannot reach it', async () => {
+  const channel = {
+    type: 'command',
+    command: 'cat >/dev/null; false',
+    update_command: 'cat',
+    unpublish_command: 'cat',
+  };
+  const blog = await blogWith({ channels: [channel] });
+  const [{ id }] = (await blog.post()).posts;
+  const update = () => updatePost(blog.workspace, id, { name: 'a.md', text: '# The queue\n\nIt moved.' }, by);
+  const unpublish = () => unpublishPost(blog.workspace, id, 'test');
+  for (const attempt of [update, unpublish]) await expect(attempt()).rejects.toThrow(`harness-ops resolve ${id}`);
+
+  await resolvePost(blog.workspace, id, { found: 'published', url: 'https://example.com/queue' }, 'test');
+  const why = /settled with "resolve".*\n.*yourself: https:\/\/example.com\/queue/;
+  await expect(unpublish()).rejects.toThrow(why);
+  expect(await blog.worked(update())).toMatchObject({ posts: [{ update: 'unsupported', resolved: true }] });
+  expect((await blog.notices()).map(({ body }) => body)).toContainEqual(expect.stringMatching(why));
 });

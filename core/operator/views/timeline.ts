@@ -91,7 +91,7 @@ function describe(record: DomainRecord): string | undefined {
     case 'post.delivered':
       return `${record.receipt.live ? 'published' : 'submitted'}${record.receipt.url ? ` at ${record.receipt.url}` : ''}`;
     case 'post.outdated':
-      return 'keeps its older text, since its channel cannot change a post';
+      return 'keeps its older text';
     case 'post.absent':
       return `found absent by ${record.by}`;
     case 'post.dropped':
