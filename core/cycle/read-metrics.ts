@@ -46,8 +46,8 @@ function publishedPosts({ posts, drafts }: DomainState): MeasuredPost[] {
     const { url } = delivery.receipt;
     // A post that the operator resolved has an empty ref, which a service would take for a request about all posts.
     const ref = delivery.receipt.ref || undefined;
-    const { language, version } = draft;
-    return [{ id, channel, language, title: version.title, url, ref, publishedAt: delivery.liveAt }];
+    const { language, published = draft.version } = draft;
+    return [{ id, channel, language, title: published.title, url, ref, publishedAt: delivery.liveAt }];
   });
 }
 

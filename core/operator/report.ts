@@ -105,7 +105,8 @@ export function reportPosts(state: DomainState, draft: Draft): PostReport[] {
   return postsOf(state, draft).map((post) => {
     const current = postState(post, draft);
     const update = current === 'published' ? updateOf(post, draft) : undefined;
-    const { blocked, title } = draft.version;
+    const { blocked } = draft.version;
+    const { title } = (post.delivery && draft.published) || draft.version;
     const isHeld = draft.status === 'blocked' && blocked && (current === 'blocked' || update);
     const isPast = OUTCOME_OF_POST[current] === 'skipped';
     return {

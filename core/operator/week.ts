@@ -68,7 +68,9 @@ function publishedIn(state: DomainState, { from, to }: Week): string[] {
   return Object.values(state.drafts).flatMap((draft) => {
     const at = liveAt(state, draft);
     const url = postsOf(state, draft).find(({ delivery }) => delivery?.receipt.url)?.delivery?.receipt.url;
-    return at >= from && at < to ? [`- ${draft.version.title}`, url].filter(Boolean).join(' ') : [];
+    return at >= from && at < to
+      ? [`- ${(draft.published ?? draft.version).title}`, url].filter(Boolean).join(' ')
+      : [];
   });
 }
 

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { measurementsOf } from '../../core/cycle/read-metrics.ts';
 import { updatePost } from '../../core/operator/amendments.ts';
 import { approvePost, rejectPost } from '../../core/operator/decisions.ts';
 import { follow } from '../../core/operator/follow.ts';
@@ -187,4 +188,13 @@ test('update and unpublish ask for an unknown post to be resolved, and then say 
   await expect(unpublish()).rejects.toThrow(why);
   expect(await blog.worked(update())).toMatchObject({ posts: [{ update: 'unsupported', resolved: true }] });
   expect((await blog.notices()).map(({ body }) => body)).toContainEqual(expect.stringMatching(why));
+});
+
+test('a published post goes by the title that readers see, and not by that of an update which was blocked', async () => {
+  const blog = await blogWith({});
+  const [{ id, title }] = (await blog.post()).posts;
+  const text = '# Latency fell by 99%\n\nIt moved.';
+  const { posts } = await blog.worked(updatePost(blog.workspace, id, { name: 'a.md', text }, by));
+  expect(posts).toMatchObject([{ title, update: 'blocked' }]);
+  expect((await measurementsOf(blog.workspace, await blog.domain())).posts).toMatchObject([{ title }]);
 });

@@ -61,7 +61,8 @@ async function postCosts(workspace: Workspace, domain: string, byRun: Map<string
     const share = (byRun.get(draft.run) ?? 0) / drafts.filter(({ run }) => run === draft.run).length;
     const usd = roundUsd(share + (changes.get(draft.id) ?? 0));
     const channels = published.map(({ channel }) => channel);
-    return published.slice(0, 1).map(({ id }) => ({ id, domain, title: draft.version.title, channels, usd }));
+    const { title } = draft.published ?? draft.version;
+    return published.slice(0, 1).map(({ id }) => ({ id, domain, title, channels, usd }));
   });
 }
 
