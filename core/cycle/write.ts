@@ -17,6 +17,7 @@ import type { Job } from '../workspace/desk.ts';
 import type { Edition } from '../workspace/wiring.ts';
 import { type Original, withOriginal } from './adapt.ts';
 import { destinations, inEachEdition, type Place } from './editions.ts';
+import { withoutFileLinks } from './file-links.ts';
 import { withCitedPages } from './pages.ts';
 import { illustrate, takesNewImages } from './pictures/illustrate.ts';
 import { byName, type Picture } from './pictures/picture.ts';
@@ -128,5 +129,5 @@ async function draft(job: Job, commission: Commission): Promise<Pick<Candidate, 
     ? await withCitedPages(job, suffix, reply, offered)
     : { writing: reply, evidence: offered };
   const content = { ...draftContent(writing, language, evidence), ...fixed };
-  return { content: await illustrate(job, suffix, edition, content, pictures), evidence };
+  return { content: withoutFileLinks(await illustrate(job, suffix, edition, content, pictures), evidence), evidence };
 }

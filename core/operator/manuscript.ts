@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { language as LanguageTag } from '../config/values.ts';
 import type { Picture } from '../cycle/pictures/picture.ts';
@@ -34,6 +34,8 @@ export async function readManuscript(artifacts: Artifacts, file: OwnFile, fallba
   if (shown.size > MOST_IMAGES)
     throw new UsageError(`${file.name} shows ${shown.size} images, and the limit is ${MOST_IMAGES}.`);
 
+  await requireNoFileLinks(file, body, [...shown.keys()]);
+
   const found: Picture[] = [];
   for (const [reference, description] of shown) {
     const path = file.folder && onDisk(resolve(file.folder, reference));
@@ -52,6 +54,24 @@ export async function readManuscript(artifacts: Artifacts, file: OwnFile, fallba
     language: tag.data,
     canonical: isPublic(canonical) ? canonical : undefined,
   };
+}
+
+/** Only images go out with an article, so a link to any other file beside it would be dead. */
+async function requireNoFileLinks({ name, folder }: OwnFile, body: string, images: string[]): Promise<void> {
+  if (!folder) return;
+  const [{ relativeLinks }, { fileOf }] = await Promise.all([
+    import('../cycle/file-links.ts'),
+    import('../cycle/pictures/references.ts'),
+  ]);
+  const files = [...new Set(relativeLinks(body).map(({ url }) => fileOf(url)))].filter((reference) => {
+    const path = onDisk(resolve(folder, reference));
+    return path && statSync(path).isFile() && !images.includes(reference);
+  });
+  if (files.length === 0) return;
+  throw new UsageError(
+    `${name} links to files that would not be published with it: ${files.join(', ')}.\n` +
+      'Give each a public address or a path on your site, such as /posts/queues/, or remove the link.',
+  );
 }
 
 /** macOS and other systems store an accented name in different ways. */
