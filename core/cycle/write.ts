@@ -43,7 +43,7 @@ export interface Written extends Pick<Draft, 'item' | 'adapts' | 'submitted'> {
 }
 
 /** What one draft is written from. */
-export interface Commission extends Place, Pick<MarketerTask, 'brief' | 'evidence' | 'rules' | 'original' | 'redraft'> {
+interface Commission extends Place, Pick<MarketerTask, 'brief' | 'evidence' | 'rules' | 'original' | 'redraft'> {
   /** Beside those of the canonical copy and of the evidence. */
   pictures: Picture[];
   /** What is not the Marketer's to choose. */

@@ -29,7 +29,7 @@ export function whyStopped(state: DomainState, domain: Domain, now: number): str
 }
 
 /** How many more proposals may be put to the operator now. */
-export function roomFor(state: DomainState, domain: Domain, now: number): number {
+function roomFor(state: DomainState, domain: Domain, now: number): number {
   if (state.evolver.muted) return 0;
   const week = weekOf(domain, now);
   const offered = Object.values(state.proposals).filter((proposal) => proposal.week === week);

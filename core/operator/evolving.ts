@@ -4,7 +4,8 @@ import { unfinishedRuns } from '../store/records/runs.ts';
 import { type Domain, domainJournal, loadDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { follow, LONGEST_WAIT, whenFree } from './follow.ts';
-import { openProposal, type ProposalView, tendProposals } from './proposals.ts';
+import { openProposal, type ProposalView } from './proposal-views.ts';
+import { tendProposals } from './proposals.ts';
 import { reportRun } from './report.ts';
 import { startRun, workRun } from './work.ts';
 

@@ -4,7 +4,7 @@ import { didYouMean } from '../io/nearest.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import type { Draft } from '../store/records/drafts.ts';
 import type { Post } from '../store/records/posts.ts';
-import { domainJournal, domainNames } from '../workspace/domain.ts';
+import { domainJournal, domainNames, requireDomain } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** Looks an id up in one table of every domain. A domain whose journal is damaged does not hide the others'. */
@@ -43,6 +43,13 @@ export function postAndDraft({ posts, drafts }: DomainState, id: string): { post
   const draft = drafts[post?.draft ?? ''];
   if (!post || !draft) throw new UsageError(`There is no post "${id}".`);
   return { post, draft };
+}
+
+/** The domain that was named, or all of them. */
+export async function namesOf(workspace: Workspace, domain: string | undefined): Promise<string[]> {
+  if (domain === undefined) return domainNames(workspace);
+  await requireDomain(workspace, domain);
+  return [domain];
 }
 
 /** A phone's keyboard capitalises what is typed. */

@@ -2,9 +2,9 @@ import { type Content, contentOf } from '../evolver/content.ts';
 import { proposalFile } from '../evolver/files.ts';
 import { iso } from '../io/clock.ts';
 import type { Proposal, ProposalState } from '../store/records/proposals.ts';
-import { domainJournal, domainNames, requireDomain } from '../workspace/domain.ts';
+import { domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { find } from './find.ts';
+import { find, namesOf } from './find.ts';
 
 export interface ProposalView extends Pick<Content, 'theme' | 'observation' | 'proposal' | 'rationale' | 'expected'> {
   id: string;
@@ -58,12 +58,6 @@ export async function listMutes(workspace: Workspace, domainName?: string): Prom
 
 export function findProposal(workspace: Workspace, id: string) {
   return find(workspace, 'proposal', id, ({ proposals }) => proposals);
-}
-
-async function namesOf(workspace: Workspace, name: string | undefined): Promise<string[]> {
-  if (name === undefined) return domainNames(workspace);
-  await requireDomain(workspace, name);
-  return [name];
 }
 
 async function viewOf(workspace: Workspace, domain: string, it: Proposal): Promise<ProposalView> {

@@ -14,8 +14,6 @@ import { tell } from './advance.ts';
 import type { Decider } from './decisions.ts';
 import { findProposal } from './proposal-views.ts';
 
-export { listProposals, openProposal, type ProposalView } from './proposal-views.ts';
-
 /** What became of a proposal, with a sentence that says so. */
 export interface ProposalDecision {
   proposal: string;

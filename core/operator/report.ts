@@ -9,7 +9,7 @@ import type { Run } from '../store/records/runs.ts';
 import { spentOnRun } from '../store/records/spend.ts';
 import { type Domain, domainJournal } from '../workspace/domain.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { resumesAt, whyWaiting } from './work.ts';
+import { resumesAt } from './work.ts';
 
 /** A run and its posts are summed up as the first of these that applies. */
 const OUTCOMES = [
@@ -92,7 +92,7 @@ export function outcomeOf(
   run: Pick<Run, 'end' | 'steps'> | undefined,
   posts: PostReport[],
 ): Pick<RunReport, 'outcome' | 'failure' | 'reason'> {
-  if (run && !run.end) return { outcome: 'waiting', failure: whyWaiting(run) ?? UNDER_WAY };
+  if (run && !run.end) return { outcome: 'waiting', failure: setbackOf(run)?.failure ?? UNDER_WAY };
   if (run?.end?.ending === 'failed') return { outcome: 'failed', failure: run.end.failure };
   if (run?.end?.ending === 'cancelled') return { outcome: 'skipped', reason: 'It was cancelled.' };
   const reason = run?.end?.ending === 'skipped' ? run.end.reason : undefined;

@@ -1,4 +1,4 @@
-import { classify, type FailureData } from '../io/failure.ts';
+import { classify } from '../io/failure.ts';
 import { newId } from '../io/hash.ts';
 import { redact } from '../io/secrets.ts';
 import { Halt, hasLostStore, Withdrawn } from '../recovery/halt.ts';
@@ -7,7 +7,6 @@ import { workspaceJournal } from '../recovery/runtime.ts';
 import { append } from '../recovery/step.ts';
 import { getBytes, putJson } from '../store/json-artifacts.ts';
 import type { DomainState } from '../store/records/domain.ts';
-import { setbackOf } from '../store/records/posts.ts';
 import type { Ending, Run, RunStart } from '../store/records/runs.ts';
 import { spentOnRun } from '../store/records/spend.ts';
 import type { WorkspaceState } from '../store/records/workspace.ts';
@@ -56,11 +55,6 @@ export async function workRun(desk: Desk, id: string): Promise<void> {
 export function resumesAt({ agent }: Workspace, run: Run, shared: WorkspaceState): number {
   const waiting = Object.values(run.steps).filter(({ setback, running }) => !running && setback?.next_at);
   return Math.max(0, ...waiting.map(({ setback }) => nextTry(setback, shared, agent.account)));
-}
-
-/** Why an unfinished run is not going on. */
-export function whyWaiting(run: Pick<Run, 'steps'>): FailureData | undefined {
-  return setbackOf(run)?.failure;
 }
 
 async function endingOf(desk: Desk, run: Run): Promise<Ending | undefined> {

@@ -19,7 +19,7 @@ export interface Move {
   draft: Draft;
 }
 
-export interface Situation {
+interface Situation {
   domain: Domain;
   outlets: Outlet[];
   state: DomainState;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '../../core/io/clock.ts';
 import { evolveNow } from '../../core/operator/evolving.ts';
-import { listMutes } from '../../core/operator/proposal-views.ts';
-import { openProposal, unmute } from '../../core/operator/proposals.ts';
+import { listMutes, openProposal } from '../../core/operator/proposal-views.ts';
+import { unmute } from '../../core/operator/proposals.ts';
 import { approve, reject } from '../../core/operator/verdicts.ts';
 import { BY, office, suggestion } from './office.ts';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inventedFigure } from '../../core/evolver/figures.ts';
 import { DAY, iso } from '../../core/io/clock.ts';
 import { evolveNow } from '../../core/operator/evolving.ts';
-import { openProposal } from '../../core/operator/proposals.ts';
+import { openProposal } from '../../core/operator/proposal-views.ts';
 import { approve, reject } from '../../core/operator/verdicts.ts';
 import type { Suggestion } from '../../core/roles/evolver.ts';
 import { metricsJournal } from '../../core/store/metrics.ts';

@@ -107,7 +107,7 @@ const explain = command({
     const { explain } = await import('../../operator/views/explain.ts');
     const workspace = await session.view();
     const domains = [];
-    for (const name of await (await lists()).namesOf(workspace, domain)) {
+    for (const name of await (await import('../../operator/find.ts')).namesOf(workspace, domain)) {
       domains.push({ name, sections: await explain(workspace, await session.domain(name)) });
     }
     return { json: { domains }, text: (await texts()).explanation(domains) };

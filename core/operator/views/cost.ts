@@ -3,7 +3,7 @@ import { postsOf } from '../../store/records/drafts.ts';
 import { type Reservation, roundUsd } from '../../store/records/spend.ts';
 import { domainJournal } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { namesOf } from './lists.ts';
+import { namesOf } from '../find.ts';
 
 export interface Share {
   name: string;

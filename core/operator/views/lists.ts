@@ -6,8 +6,9 @@ import type { Draft } from '../../store/records/drafts.ts';
 import type { RunKind } from '../../store/records/runs.ts';
 import { spentOnRun } from '../../store/records/spend.ts';
 import type { WorkspaceState } from '../../store/records/workspace.ts';
-import { domainJournal, domainNames, requireDomain } from '../../workspace/domain.ts';
+import { domainJournal } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { namesOf } from '../find.ts';
 import { type Outcome, outcomeOf, type PostReport, reportPosts } from '../report.ts';
 
 export interface RunRow {
@@ -103,12 +104,6 @@ export function runRow(
     cost_usd: Math.max(ended?.cost_usd ?? 0, spentOnRun(shared, id)),
     posts,
   };
-}
-
-export async function namesOf(workspace: Workspace, domain: string | undefined): Promise<string[]> {
-  if (domain === undefined) return domainNames(workspace);
-  await requireDomain(workspace, domain);
-  return [domain];
 }
 
 export function postRows(domain: string, state: DomainState, draft: Draft): PostRow[] {

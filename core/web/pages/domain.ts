@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { classify } from '../../io/failure.ts';
 import { listBacklog } from '../../operator/backlog.ts';
-import { listProposals } from '../../operator/proposals.ts';
+import { listProposals } from '../../operator/proposal-views.ts';
 import { statusOf } from '../../operator/status.ts';
 import { listPosts, listRuns } from '../../operator/views/lists.ts';
 import { rulesOf } from '../../operator/views/rules.ts';

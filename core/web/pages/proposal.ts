@@ -1,6 +1,5 @@
 import { html } from 'hono/html';
-import { findProposal } from '../../operator/proposal-views.ts';
-import { openProposal, type ProposalView } from '../../operator/proposals.ts';
+import { findProposal, openProposal, type ProposalView } from '../../operator/proposal-views.ts';
 import { button, field, form, unfolding } from '../parts/forms.ts';
 import { section } from '../parts/section.ts';
 import { badge, facts, pathTo, when, words } from '../parts/text.ts';

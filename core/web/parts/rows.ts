@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { dollars } from '../../io/money.ts';
-import type { ProposalView } from '../../operator/proposals.ts';
+import type { ProposalView } from '../../operator/proposal-views.ts';
 import type { PostRow, RunRow } from '../../operator/views/lists.ts';
 import type { Html, Visit } from '../visit.ts';
 import { row } from './section.ts';
