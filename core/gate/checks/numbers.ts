@@ -11,7 +11,7 @@ import { intervalIn, periodIn } from './numbers/periods.ts';
 import { proportionIn, remainderIn } from './numbers/proportions.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
 import { passageOf, type Said, supportFor } from './numbers/support.ts';
-import { backed, doubtful, type Outcome, ungrounded } from './outcome.ts';
+import { backed, doubtful, type Outcome, says, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject, shown } from './subject.ts';
 
 /** Every figure must be in the evidence, said of the same thing, or follow from two that are. */
@@ -50,7 +50,8 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   const report = isFirm ? ungrounded : doubtful;
   if (wrongThing)
     return report(figure, `${shown(subject, figure)} belongs to something else in the evidence. ${wrongThing}`);
-  if (objection && !isCountedOtherwise) return report(figure, `${shown(subject, figure)} ${objection}`);
+  if (objection && !isCountedOtherwise)
+    return report(figure, `${shown(subject, figure)} ${objection.why}. ${says(passageOf(objection.to))}`);
   const [elsewhere] = supportFor(said, outOfScope(subject, paragraph)).matches;
   const at = (mention: Mention | undefined) => mention && passageOf(mention);
   return report(

@@ -77,7 +77,10 @@ export function contextOf(reading: Reading, figure: Span): Context {
 /** How much two figures' surroundings have in common. One word right beside both gives 1. */
 export function affinity(a: Context, b: Context): number {
   let sum = 0;
-  for (const [stem, weight] of a.topic) sum += weight * (b.topic.get(stem) ?? 0);
+  // A loop over the entries would make an array of each.
+  a.topic.forEach((weight, stem) => {
+    sum += weight * (b.topic.get(stem) ?? 0);
+  });
   return sum;
 }
 

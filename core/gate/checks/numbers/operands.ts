@@ -3,6 +3,7 @@ import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
 import { spansIn } from '../../text/span.ts';
 import { changeAt } from '../../values/changes.ts';
 import { affinity } from '../../values/context.ts';
+import type { Figure } from '../../values/figures.ts';
 import { isYear } from '../../values/years.ts';
 import { sharesLanguage } from '../subject.ts';
 import { type Said, supportFor } from './support.ts';
@@ -10,6 +11,7 @@ import { type Said, supportFor } from './support.ts';
 /** Among many figures, some pair gives any result at all. So only a few are ever tried. */
 const FEW = 8;
 const NEARBY = 300;
+const knownSources = new WeakMap<Figure, Mention | undefined>();
 
 /** The pairs of figures in the evidence that a figure in the draft could have been worked out from. */
 export function* operandsFor(said: Said): Iterable<[Mention, Mention]> {
@@ -72,11 +74,17 @@ function statedNearby(said: Said): Mention[] {
     .filter((other) => other !== figure)
     .sort((a, b) => Math.abs(a.start - figure.start) - Math.abs(b.start - figure.start))
     .slice(0, FEW)
-    .flatMap(
-      (other) =>
-        supportFor({ ...said, figure: other, context: draft.contextOf(other) }, paragraph.scope).matches[0] ?? [],
-    )
+    .flatMap((other) => sourceOf(said, other) ?? [])
     .filter(isOperand);
+}
+
+/** Each figure of a paragraph is asked after by all its neighbours, so the answer is kept. */
+function sourceOf(said: Said, figure: Figure): Mention | undefined {
+  if (!knownSources.has(figure)) {
+    const context = said.subject.draft.contextOf(figure);
+    knownSources.set(figure, supportFor({ ...said, figure, context }, said.paragraph.scope).matches[0]);
+  }
+  return knownSources.get(figure);
 }
 
 function isOperand({ item, figure }: Mention): boolean {

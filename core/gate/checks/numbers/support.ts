@@ -4,7 +4,6 @@ import { type Mention, mentionsNear } from '../../evidence/mentions.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import type { Amount, Figure } from '../../values/figures.ts';
 import { isYear } from '../../values/years.ts';
-import { says } from '../outcome.ts';
 import type { Paragraph, Subject } from '../subject.ts';
 import { objectionTo } from './objections.ts';
 
@@ -24,8 +23,8 @@ export interface Match extends Mention {
 interface Support {
   /** The figures that agree with it, likeliest first. */
   matches: Match[];
-  /** Why a figure of the same value does not agree, worded to follow the draft's words. */
-  objection?: string;
+  /** A figure of the same value that does not agree, and why, worded to follow the draft's words. */
+  objection?: { to: Mention; why: string };
   /** A figure of a like size, for want of one that agrees. */
   nearest?: Mention;
 }
@@ -35,17 +34,19 @@ export const MOST_MATCHES = 12;
 
 export function supportFor(said: Said, scope: readonly Item[]): Support {
   const support: Support = { matches: [] };
+  let smallestGap = Number.POSITIVE_INFINITY;
   for (const mention of mentionsNear(said.figure, scope)) {
     const how = agreementWith(said, mention);
     if (!how) {
-      if (gapTo(said, mention) < gapTo(said, support.nearest)) support.nearest = mention;
+      const gap = gapTo(said, mention);
+      if (gap < smallestGap) [support.nearest, smallestGap] = [mention, gap];
       continue;
     }
     // Built field by field: spreading `mention` here is many times slower on Node 20.
     const { item, figure } = mention;
     const match = { item, figure, agreement: how, affinity: affinity(said.context, item.contextOf(figure)) };
     const objection = objectionTo(said, match);
-    if (objection) support.objection ??= `${objection}. ${says(passageOf(mention))}`;
+    if (objection) support.objection ??= { to: mention, why: objection };
     else if (support.matches.push(match) === MOST_MATCHES) break;
   }
   support.matches.sort((a, b) => b.affinity - a.affinity);
@@ -75,8 +76,8 @@ function asPercent({ value, step }: Amount): Amount {
   return { value: value * 100, step: step * 100 };
 }
 
-function gapTo({ figure }: Said, mention: Mention | undefined): number {
-  const [said, known] = [figure.amounts[0], mention?.figure.amounts[0]];
+function gapTo({ figure }: Said, mention: Mention): number {
+  const [said, known] = [figure.amounts[0], mention.figure.amounts[0]];
   if (said?.unit && known?.unit && said.value === known.value) return 0;
   if (!said || !known || said.unit?.dimension !== known.unit?.dimension) return Number.POSITIVE_INFINITY;
   return Math.abs((inUnitOf(said, known) ?? 0) - said.value);
