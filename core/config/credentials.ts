@@ -1,9 +1,9 @@
 import { rememberSecret } from '../io/secrets.ts';
 
 const CREDENTIAL =
-  /(?:^|_)(?:PASS|PAT|AUTH|DSN|JWT|BEARER)(?:_|$)|(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|COOKIE|AUTHORIZATION)S?(?:_|\d|$)|_PWD$|_HEADERS$|(?:WEBHOOK|HEARTBEAT)_URL$/i;
+  /(?:^|_)(?:PASS|PAT|AUTH|DSN|JWT|BEARER)(?:_|$)|(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|COOKIE|AUTHORIZATION)S?(?:_|\d|$)|_PWD$|(?:CUSTOM|OTLP)_HEADERS$|(?:WEBHOOK|HEARTBEAT)_URL$/i;
 /** `TOKEN_FILE` says where a credential is. Removing its value from drafts would only block them. */
-const ABOUT_A_CREDENTIAL = /_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE)$/i;
+const ABOUT_A_CREDENTIAL = /_(?:FILE|PATH|DIR|SOCK|NAME|USER|TYPE)$|(?:AUTH|TOKEN)_(?:URL|HOST|DOMAIN)$/i;
 
 export function namesCredential(name: string): boolean {
   const words = name.replaceAll('-', '_');

@@ -70,3 +70,11 @@ test('a mangled file is refused by line, or leaves the line before it whole', as
   await fc.assert(fc.asyncProperty(mangled(FILE, [...'"\'`“”#=\\\n ', 'export ']), holds), { seed: 1, numRuns: 200 });
   expect(outcomes.size).toBe(2);
 });
+
+test("a site's own variables in a shared .env do not make its address a secret", async () => {
+  const file = 'AUTH_URL=https://blog.example\nCORS_HEADERS=content-type\nANTHROPIC_CUSTOM_HEADERS=x-key: 12345';
+  await loadEnvironment(temporaryFolder({ '.env': file }));
+  expect(redact('https://blog.example content-type x-key: 12345')).toBe(
+    `https://blog.example content-type ${REDACTED}`,
+  );
+});
