@@ -7,6 +7,11 @@ import { paint, printable } from '../style.ts';
 
 /** A library's socket to a server that has gone silent must not keep a daemon that has stopped. */
 const LAST_HANDLES = 2 * SECOND;
+/**
+ * V8 spends memory on speed: a young generation that grows, a heap several times its live size, and optimised code. A
+ * daemon mostly waits, and keeps that memory for months.
+ */
+const FRUGAL = '--semi-space-growth-factor=1 --optimize-for-size --no-opt --no-maglev';
 const COLOURS = { debug: 'dim', info: undefined, warn: 'yellow', error: 'red' } as const;
 
 const daemon = command({
@@ -16,8 +21,7 @@ const daemon = command({
   input: z.object({}),
   async run(_, { root, json }) {
     const signal = stopSignal();
-    // V8 grows its young generation for speed while modules load, and an idle process is slow to give that back.
-    (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
+    (await import('node:v8')).setFlagsFromString(FRUGAL);
     const log = process.stdout.isTTY && !json ? await terminalLog() : await (await logs()).jsonLog();
     process.on('uncaughtException', (error) => {
       log({ level: 'error', msg: `crashed: ${error instanceof Error ? error.stack : error}` });

@@ -108,7 +108,7 @@ export function settleItem(state: DomainState, draft: Draft, at: number): void {
 }
 
 function file(state: DomainState, item: Filed, at: number): void {
-  state.backlog[item.id] = { ...item, filedAt: at, failedRuns: [], declined: 0 };
+  state.backlog[item.id] = { filedAt: at, ...item, failedRuns: [], declined: 0 };
 }
 
 function itemsOf(state: DomainState, ids: string[]): BacklogItem[] {

@@ -41,7 +41,12 @@ export interface DomainState
   beganAt?: number;
 }
 
-/** `data/<domain>/journal.jsonl`. One transition is one record, and that record is its commit point. */
+/**
+ * `data/<domain>/journal.jsonl`. One transition is one record, and that record is its commit point.
+ *
+ * Every published post stays in memory. V8 gives an object a layout of its own, which doubles its size, if its literal
+ * begins with a spread or a key is deleted from it, so the folds avoid both for what every post has.
+ */
 export const DOMAIN_JOURNAL: JournalKind<DomainEntry, DomainState> = {
   file: 'journal.jsonl',
   entry: DomainEntry,

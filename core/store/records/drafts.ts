@@ -131,8 +131,8 @@ export function applyDraft(state: DomainState, record: DomainRecord): void {
     const { draft: id, version, posts } = record;
     const times = { filedAt: at, gatedAt: at, gatedBy: record.run, decidedAt: at };
     const status = statusAfterGate(record);
-    state.drafts[id] = { ...Filing.parse(record), id, version, status, ...times, posts: posts.map((post) => post.id) };
-    for (const post of posts) state.posts[post.id] = { ...post, draft: id, steps: {} };
+    state.drafts[id] = { id, ...Filing.parse(record), version, status, ...times, posts: posts.map((post) => post.id) };
+    for (const post of posts) state.posts[post.id] = { draft: id, ...post, steps: {} };
     state.runs[record.run]?.drafts.push(id);
     forgetAbandoned(state, at);
     return;
@@ -236,7 +236,7 @@ function rejectsUpdateAlone(state: DomainState, draft: Draft): boolean {
 function startOver(post: Post): void {
   if (!post.delivery && !isUnsent(post)) return;
   post.steps = {};
-  delete post.memo;
+  post.memo = undefined;
 }
 
 function forgetAbandoned(state: DomainState, now: number): void {

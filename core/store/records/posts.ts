@@ -159,5 +159,5 @@ export const RECENT_SENDS = 200;
 
 function clear(post: Post): void {
   post.steps = {};
-  delete post.memo;
+  post.memo = undefined;
 }

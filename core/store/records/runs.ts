@@ -69,7 +69,7 @@ export function unfinishedRuns(state: DomainState): Run[] {
 export function applyRun(state: DomainState, record: DomainRecord): void {
   if (record.type === 'run.started') {
     const start = RunStart.parse(record);
-    state.runs[record.run] = { ...start, id: record.run, startedAt: Date.parse(record.at), steps: {}, drafts: [] };
+    state.runs[record.run] = { id: record.run, ...start, startedAt: Date.parse(record.at), steps: {}, drafts: [] };
   }
   if (record.type !== 'run.ended' && record.type !== 'run.retried') return;
   const run = state.runs[record.run];
