@@ -15,14 +15,18 @@ export async function readOptionalFile(root: string, file: string): Promise<stri
     if (errorCode(error) !== 'ENOENT')
       throw new SettingsError([{ file, message: `cannot be read (${errorCode(error) ?? error})` }]);
   }
-  const meant = (await readdir(root)).find((name) => usualName(name) === file);
+  const meant = await meantAs(root, file);
   if (meant === undefined) return '';
   const message =
     meant === file ? 'is a link to a file that does not exist' : `is not read under this name. Rename it to ${file}.`;
   throw new SettingsError([{ file: meant, message }]);
 }
 
-/** `Harness.yml` and Notepad's `harness.yaml.txt` are both `harness.yaml`. */
+/** The entry of a folder that was meant to be `file`, as `Harness.yml` and Notepad's `harness.yaml.txt` are. */
+export async function meantAs(folder: string, file: string): Promise<string | undefined> {
+  return (await readdir(folder)).find((name) => usualName(name) === file);
+}
+
 function usualName(name: string): string {
   return name
     .toLowerCase()

@@ -3,10 +3,11 @@ import { localDay } from '../io/calendar.ts';
 import { iso } from '../io/clock.ts';
 import { derivedId } from '../io/hash.ts';
 import { allDays, dueDays, duePosts, isListingDue } from '../metrics/due.ts';
-import { type MeasuredPost, type Measurements, postFinder, strayRows, withEarlierPosts } from '../metrics/posts.ts';
+import { mismatch } from '../metrics/mismatch.ts';
+import { type MeasuredPost, type Measurements, withEarlierPosts } from '../metrics/posts.ts';
 import { answerEntries, missingEntries } from '../metrics/readings.ts';
 import type { Sample } from '../metrics/sample.ts';
-import type { Meter } from '../sources/source.ts';
+import { isSheet, type Meter } from '../sources/source.ts';
 import { MetricsEntry, metricsJournal, type Origin, OWN_COUNTS } from '../store/metrics.ts';
 import type { DomainState } from '../store/records/domain.ts';
 import type { SourceReport } from '../store/records/evidence.ts';
@@ -86,12 +87,11 @@ async function readOwnCounts(job: Job, { name, channel }: Outlet): Promise<Sourc
 
 async function readMeter(job: Job, origin: Origin, meter: Meter): Promise<SourceReport> {
   const measurements = await measurementsOf(job.workspace, job.domain);
-  // A meter that cannot name its metrics is the operator's own sheet, in which any day may have been edited.
-  const days = meter.metrics ? dueDays(measurements, origin) : allDays(measurements, origin.channel);
+  // Any day of a sheet may have been edited.
+  const days = isSheet(meter) ? allDays(measurements, origin.channel) : dueDays(measurements, origin);
   const report = await readingStep(job, origin.source, async () => {
     const samples = await meter.measure(days);
-    warnIfUnmatched(job, measurements, origin, samples);
-    const msg = !meter.metrics && strayRows(measurements, origin, samples);
+    const msg = mismatch(measurements, origin, samples, isSheet(meter));
     if (msg) job.runtime.log({ level: 'warn', msg, ...job.about, step: 'collect' });
     return answerEntries(measurements, { ...origin, from: days.from, samples });
   });
@@ -109,14 +109,4 @@ async function readingStep(job: Job, name: string, read: () => Promise<MetricsEn
 async function orMissing(job: Job, measurements: Measurements, origin: Origin, report: SourceReport) {
   if (report.failure) await recordMetrics(job, missingEntries(measurements, origin, report.failure));
   return report;
-}
-
-function warnIfUnmatched(job: Job, { posts }: Measurements, { channel, source }: Origin, samples: Sample[]): void {
-  const own = posts.filter((post) => post.channel === channel);
-  const [sample, post] = [samples[0], own.at(-1)];
-  if (!sample || !post) return;
-  const find = postFinder(own);
-  if (samples.some(({ subject }) => find(subject))) return;
-  const msg = `${source}: no row names a post on ${channel}. A row says "${sample.subject}"; a post is ${post.url ?? post.id}.`;
-  job.runtime.log({ level: 'warn', msg, ...job.about, step: 'collect' });
 }

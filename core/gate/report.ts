@@ -54,7 +54,7 @@ export function waive(findings: Finding[], waivers: Waiver[]): Finding[] {
 }
 
 export function describeFinding({ kind, text, message }: Finding): string {
-  const excerpt = clipped(text, 80);
+  const excerpt = message.includes(`"${text}"`) ? '' : clipped(text, 80);
   return `${kind}${excerpt && ` "${excerpt}"`}: ${message}`;
 }
 

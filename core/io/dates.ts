@@ -5,7 +5,7 @@ import { iso } from './clock.ts';
  * gives nothing, since a wrong one could pass for fact.
  */
 export function isoDate(written: string | undefined): string | undefined {
-  const text = written?.trim() ?? '';
+  const text = written?.trim().replaceAll(/\s+/g, ' ') ?? '';
   if (text.length > 64 || !(YEAR_FIRST.test(text) || NAMED_MONTH.test(text))) return undefined;
   const dated = text.replace(/^\p{L}+, *(?=\d)/u, '').replace(/\b[A-Z]{3,4}$/, (zone) => ZONES[zone] ?? zone);
   const time = Date.parse(ZONED.test(dated) ? dated : `${dated.replace(/(?<=\d)T(?=\d)/, ' ')} UTC`);

@@ -9,7 +9,7 @@ interface Entry {
 }
 
 /** The YAML or TOML front matter of anybody's Markdown. Each entry is read alone, so a slip in one costs no other. */
-export function splitFrontMatter(text: string): { entries: Entry[]; body: string } | undefined {
+export function skimFrontMatter(text: string): { entries: Entry[]; body: string } | undefined {
   const [block, , matter = ''] = FRONT_MATTER.exec(text.slice(0, LONGEST)) ?? [];
   if (!block) return undefined;
   const entries = matter.split(/\n(?=\S)/).map((written) => {

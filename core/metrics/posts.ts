@@ -1,7 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { MetricsState, Origin } from '../store/metrics.ts';
-import type { Sample } from './sample.ts';
-import { listed } from './wording.ts';
+import type { MetricsState } from '../store/metrics.ts';
 
 /** A published post, ours or one that the account had before. */
 export interface MeasuredPost {
@@ -61,24 +59,6 @@ export function postFinder(posts: MeasuredPost[]): (subject: string) => Measured
     const keys = [`id ${subject.trim()}`, `at ${host}${path}${page}`, `at ${host}${path}`, ...slug];
     return index.get(keys.find((key) => index.has(key)) ?? '');
   };
-}
-
-/**
- * A warning if some rows of the operator's own sheet name no post while some posts have no row. Either alone is
- * ordinary: a sheet may list the home page, and a post may be newer than the sheet.
- */
-export function strayRows({ posts }: Measurements, { channel, source }: Origin, samples: Sample[]): string | undefined {
-  const own = posts.filter((post) => post.channel === channel);
-  const find = postFinder(own);
-  const subjects = [...new Set(samples.map(({ subject }) => subject))];
-  const named = new Set(subjects.map(find));
-  const [strays, unnamed] = [subjects.filter((subject) => !find(subject)), own.filter((post) => !named.has(post))];
-  if (strays.length === 0 || unnamed.length === 0 || unnamed.length === own.length) return undefined;
-  const some = (names: string[]) => listed([...names.slice(0, 3), ...(names[3] ? [`${names.length - 3} more`] : [])]);
-  return (
-    `${source}: the rows for ${some(strays)} were left out, as they match no single post on ${channel}. ` +
-    `No row names ${some(unnamed.map(({ url, id }) => url ?? id))}.`
-  );
 }
 
 /** The first folder of a post's path, such as `/ja/`, if it is in one. */

@@ -5,7 +5,7 @@ import { type Check, skipped } from './doctor/check.ts';
 import { checkDomain } from './doctor/domain.ts';
 import { type NoticeTrial, tryNotices } from './doctor/notices.ts';
 import { checkClaudeCode, checkLogIn, checkNode } from './doctor/programs.ts';
-import { checkSecrets, openDespiteMistakes } from './doctor/settings.ts';
+import { checkMisnamed, checkSecrets, openDespiteMistakes } from './doctor/settings.ts';
 import { checkState } from './doctor/state.ts';
 
 interface Scope {
@@ -37,6 +37,7 @@ export async function examine(root: string, { domains, offline, checkNotices }: 
     const checks = [checkNode(), cli, logIn, ...settings, await checkSecrets(root), state, ...notices];
     if (names.length === 0) checks.push(NO_DOMAINS);
     for (const name of names) checks.push(...(await checkDomain(workspace, name)));
+    if (isWorkspace && domains.length === 0) checks.push(...(await checkMisnamed(root, present)));
     return checks;
   } finally {
     await workspace.store.close();

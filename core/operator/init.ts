@@ -11,6 +11,7 @@ import { furnishWorkspace } from './init/workspace-files.ts';
 export interface Initialised {
   workspace: string;
   domain: string;
+  template: string;
   /** Paths from the workspace. A file is only ever extended by lines at its end. */
   created: string[];
   extended: string[];
@@ -47,7 +48,8 @@ export async function initialise(
     // The strategy comes last, since it is what makes the folder a domain.
     await scaffold.create(strategyFile(name), founding ? withProse(strategy, founding.prose) : strategy);
     const topics = (await founding?.fileTopics()) ?? [];
-    return { workspace: root, domain: name, created: scaffold.created, extended: scaffold.extended, unset, topics };
+    const { created, extended } = scaffold;
+    return { workspace: root, domain: name, template, created, extended, unset, topics };
   } catch (error) {
     await scaffold.takeDown();
     throw error;

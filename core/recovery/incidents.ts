@@ -97,7 +97,7 @@ function changeNotices(state: WorkspaceState, reporter: string, troubles: Troubl
       queued(state, {
         key: `recovered:${incident.id}`,
         level: 'recovery',
-        title: `Recovered: ${headline(troublesOf(incident))}`,
+        title: `Recovered: ${headline(troublesOf(incident), 'no longer fails')}`,
         body: 'It works again. A run or a post that was stopped meanwhile stays so, unless you retry it.',
       }),
     ),
@@ -108,8 +108,8 @@ function retryButton({ retry }: Trouble): Button[] {
   return retry ? [{ action: 'retry', id: retry }] : [];
 }
 
-function headline(troubles: Trouble[]): string {
+function headline(troubles: Trouble[], outcome = 'failed'): string {
   const domains = [...new Set(troubles.flatMap(({ domain }) => domain ?? []))];
-  const what = troubles.slice(0, 1).map(({ step, failure }) => `${step} failed (${failure.class})`);
+  const what = troubles.slice(0, 1).map(({ step, failure }) => `${step} ${outcome} (${failure.class})`);
   return [...(domains.length > 0 ? [domains.join(', ')] : []), ...what].join(': ');
 }

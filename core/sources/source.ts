@@ -73,3 +73,8 @@ export const sourceSettings = {
   library: z.boolean().default(false).describe('A stock to choose from by index, rather than news to read in full.'),
   max_age: duration.optional().describe('Leave out items dated longer ago than this.'),
 };
+
+/** Whether it is the operator's own file or command, whose metrics only its data can tell. */
+export function isSheet({ metrics }: Meter): boolean {
+  return !metrics;
+}

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { showPost } from '../../core/cli/post-text.ts';
+import { show } from '../../core/cli/show.ts';
 import { editPost } from '../../core/operator/amendments.ts';
 import { retry } from '../../core/operator/recover.ts';
 import { temporaryFolder } from '../support/folders.ts';
@@ -20,7 +20,7 @@ test('what prepare makes is in the hash, is shown before approval, is made again
   });
   const [{ id }] = (await desk.submit('a.md')).posts;
   const before = await desk.open(id);
-  expect(showPost(before).text).toContain('Images: cover.png (the cover), flow.png');
+  expect((await show(desk.workspace, id, false)).text).toContain('Images: cover.png (the cover), flow.png');
   expect(await desk.notices()).toMatchObject([
     { images: before.content.assets.map(({ name, hash }) => ({ name, hash })) },
   ]);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { dueDays, duePosts } from '../../core/metrics/due.ts';
 import { figureOn } from '../../core/metrics/figures.ts';
-import { postFinder, strayRows, withEarlierPosts } from '../../core/metrics/posts.ts';
+import { mismatch } from '../../core/metrics/mismatch.ts';
+import { postFinder, withEarlierPosts } from '../../core/metrics/posts.ts';
 import { dailySeries } from '../../core/metrics/series.ts';
 import { dayNumber } from '../../core/store/track.ts';
 import { daily, day, range, total, World } from './world.ts';
@@ -125,11 +126,13 @@ describe('matching', () => {
   test('rows that name no post are reported, if some post has no row', () => {
     const world = new World().post('a', 0).post('b', 0);
     const warning = (...subjects) =>
-      strayRows(
+      mismatch(
         world,
         { channel: 'blog', source: 'sheet' },
         subjects.map((subject) => total(subject, 1, { views: 1 })),
+        true,
       );
+    expect(warning('/post/a')).toMatch(/^sheet: no row names a post on blog\. A row says "\/post\/a"/);
     expect(warning('/posts/a', '/post/b')).toMatch(
       /^sheet: the rows for \/post\/b .* https:\/\/example.com\/posts\/b\//,
     );

@@ -103,3 +103,17 @@ test('outside a workspace it says how to make one, still looks for the CLI, and 
   });
   expect(existsSync(join(root, 'data'))).toBe(false);
 });
+
+test('a misnamed strategy, and a sheet that names none of the posts, are warnings', async () => {
+  const sources = [
+    { type: 'files', path: 'notes/*.md' },
+    { type: 'metrics', name: 'stats', path: 'stats.csv' },
+  ];
+  const files = { 'domains/news/Strategy.md.txt': strategy(), 'stats.csv': 'date,path,views\n2020-01-01,/other,3\n' };
+  const { root, cli } = await workspace({ settings: { sources }, files });
+  await cli('run', '--offline');
+  expect(await doctor(root, true)).toMatchObject({
+    'news Strategy.md.txt': { status: 'warning', fix: 'Save it as domains/news/strategy.md.' },
+    'blog source stats': said('warning', 'no row names a post'),
+  });
+});

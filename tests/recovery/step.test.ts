@@ -140,7 +140,7 @@ test('a missing CLI is one incident however many runs it fails, and one more not
   await second.run({ offline: true });
   expect((await second.notices()).map(({ title }) => title)).toEqual([
     'blog: preflight failed (config)',
-    'Recovered: blog: preflight failed (config)',
+    'Recovered: blog: preflight no longer fails (config)',
   ]);
 });
 

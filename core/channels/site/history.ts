@@ -1,7 +1,7 @@
 import { posix, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import { isoDate } from '../../io/dates.ts';
-import { splitFrontMatter } from '../../io/front-matter.ts';
+import { skimFrontMatter } from '../../io/front-matter.ts';
 import { readText } from '../../io/text.ts';
 import type { ExistingPost, Readership } from '../channel.ts';
 import { EXTENSION, fileTemplate, type Layout, urlTemplate } from './layout.ts';
@@ -55,7 +55,7 @@ function namesFor(layout: Layout, readership: Readership) {
 }
 
 function postOf(text: string, layout: Layout, named: Values): Omit<ExistingPost, 'ref'> | undefined {
-  const entries = splitFrontMatter(text)?.entries ?? [];
+  const entries = skimFrontMatter(text)?.entries ?? [];
   const read = (...keys: string[]) =>
     keys.map((wanted) => entries.find(({ key }) => key === wanted)?.value()).find(Boolean);
   const title = read(...keysFor(layout, 'title'), 'title');

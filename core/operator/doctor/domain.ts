@@ -6,12 +6,15 @@ import { ChannelSettings, openChannel } from '../../channels/registry.ts';
 import { splitFrontMatter } from '../../config/document.ts';
 import { salvageSettings } from '../../config/salvage.ts';
 import { cron } from '../../config/schedule.ts';
+import { measurementsOf } from '../../cycle/read-metrics.ts';
 import { draftContent } from '../../gate/draft.ts';
 import { rehearse } from '../../gate/limits.ts';
 import { addDays, localDay } from '../../io/calendar.ts';
 import { readText } from '../../io/text.ts';
+import { mismatch } from '../../metrics/mismatch.ts';
 import { counted } from '../../metrics/wording.ts';
 import { openSource } from '../../sources/registry.ts';
+import { isSheet } from '../../sources/source.ts';
 import { type Domain, loadDomain, strategyFile } from '../../workspace/domain.ts';
 import { DomainSettings } from '../../workspace/domain-settings.ts';
 import { evidenceSources, metersOf, type Outlet, outletsOf, sourceContext } from '../../workspace/wiring.ts';
@@ -48,12 +51,18 @@ function checkSources(workspace: Workspace, domain: Domain): Promise<Check>[] {
   );
 }
 
+/** A service is asked about one week, and a sheet about all of its days. */
 function checkMeters(workspace: Workspace, domain: Domain): Promise<Check>[] {
-  const today = localDay(workspace.clock.now(), domain.timezone);
-  return metersOf(workspace, domain).map(({ name, meter }) =>
-    attempt(`source ${name}`, `Check this source in ${domain.file}, or remove it.`, async () => {
-      const samples = await meter.measure({ from: addDays(today, -7), to: today });
-      return `${counted(samples.length, 'readings')}.`;
+  const to = localDay(workspace.clock.now(), domain.timezone);
+  const fix = `Check this source in ${domain.file}, or remove it.`;
+  return metersOf(workspace, domain).map(({ name, channel, meter }) =>
+    attempt(`source ${name}`, fix, async () => {
+      const samples = await meter.measure({ from: isSheet(meter) ? '1970-01-01' : addDays(to, -7), to });
+      // State that cannot be read is another check's to report.
+      const known = await measurementsOf(workspace, domain).catch(() => undefined);
+      const warning = known && mismatch(known, { channel, source: name }, samples, isSheet(meter));
+      const message = `${counted(samples.length, 'readings')}.`;
+      return warning ? { message: `${message}\n${warning}`, fix } : message;
     }),
   );
 }

@@ -1,8 +1,8 @@
-import { stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createAgent } from '../../agent/agent.ts';
 import { loadEnvironment } from '../../config/environment.ts';
-import { readOptionalFile } from '../../config/optional-file.ts';
+import { meantAs, readOptionalFile } from '../../config/optional-file.ts';
 import { salvageSettings } from '../../config/salvage.ts';
 import { readSettings } from '../../config/settings.ts';
 import { systemClock } from '../../io/clock.ts';
@@ -11,6 +11,7 @@ import { nearest } from '../../io/nearest.ts';
 import { shippedPath } from '../../io/shipped.ts';
 import { loadPolicy } from '../../recovery/policy.ts';
 import { openStore } from '../../store/open.ts';
+import { strategyFile } from '../../workspace/domain.ts';
 import { HarnessSettings } from '../../workspace/harness-settings.ts';
 import { timezoneOf, type Workspace } from '../../workspace/workspace.ts';
 import { attempt, type Check, failed, misread } from './check.ts';
@@ -77,4 +78,17 @@ export function checkSecrets(root: string): Promise<Check> {
 
 function processEnvironment(): Record<string, string> {
   return Object.fromEntries(Object.entries(process.env).map(([name, value = '']) => [name, value]));
+}
+
+/** The folders that would be domains, if their strategy had the right name. */
+export async function checkMisnamed(root: string, domains: string[]): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const domain of (await readdir(join(root, 'domains'))).sort()) {
+    if (domains.includes(domain) || domain.startsWith('.')) continue;
+    const meant = await meantAs(join(root, 'domains', domain), 'strategy.md').catch(() => undefined);
+    if (meant === undefined) continue;
+    const message = 'It is not read, so this folder is no domain.';
+    checks.push({ name: meant, domain, status: 'warning', message, fix: `Save it as ${strategyFile(domain)}.` });
+  }
+  return checks;
 }

@@ -1,6 +1,6 @@
 import { httpUrl } from '../../config/values.ts';
 import { isoDate } from '../../io/dates.ts';
-import { splitFrontMatter } from '../../io/front-matter.ts';
+import { skimFrontMatter } from '../../io/front-matter.ts';
 import type { Item } from '../source.ts';
 import { headings } from './headings.ts';
 
@@ -12,7 +12,7 @@ export function readNote(text: string): Omit<Item, 'key'> {
 
 /** Takes out the title, address and date. The other entries may be evidence too, and follow the body. */
 function readFrontMatter(note: string): Omit<Item, 'key'> {
-  const matter = splitFrontMatter(note);
+  const matter = skimFrontMatter(note);
   if (!matter) return { text: note };
   const found: Pick<Item, 'title' | 'url' | 'date'> = {};
   const others: string[] = [];

@@ -1,0 +1,32 @@
+import type { Origin } from '../store/metrics.ts';
+import { type Measurements, postFinder } from './posts.ts';
+import type { Sample } from './sample.ts';
+import { listed } from './wording.ts';
+
+/**
+ * A warning if a meter's rows and its channel's posts seem to name each other differently: when no row names a post, or
+ * when a sheet has both rows without a post and posts without a row. Either of those alone is ordinary, since a sheet may
+ * list the home page, and a post may be newer than the sheet.
+ */
+export function mismatch(
+  { posts }: Measurements,
+  { channel, source }: Origin,
+  samples: Sample[],
+  isSheet: boolean,
+): string | undefined {
+  const own = posts.filter((post) => post.channel === channel);
+  const find = postFinder(own);
+  const subjects = [...new Set(samples.map(({ subject }) => subject))];
+  const named = new Set(subjects.map(find));
+  const strays = subjects.filter((subject) => !find(subject));
+  const unnamed = own.filter((post) => !named.has(post)).map(({ url, id }) => url ?? id);
+  if (strays.length === 0 || unnamed.length === 0) return undefined;
+  if (unnamed.length === own.length)
+    return `${source}: no row names a post on ${channel}. A row says "${strays[0]}"; a post is ${unnamed.at(-1)}.`;
+  if (!isSheet) return undefined;
+  return `${source}: the rows for ${some(strays)} were left out, as they match no single post on ${channel}. No row names ${some(unnamed)}.`;
+}
+
+function some(names: string[]): string {
+  return listed(names.length > 3 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+}
