@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../io/clock.ts';
-import { classify } from '../io/failure.ts';
+import { classify, type FailureData } from '../io/failure.ts';
 import { reportedBy, reportTroubles } from '../recovery/incidents.ts';
 import { workspaceJournal } from '../recovery/runtime.ts';
 import { LeaseLost } from '../store/store.ts';
@@ -20,15 +20,15 @@ const TELL_AFTER = 2 * MINUTE;
 /** Takes the operator's commands until the workspace's signal aborts. It never throws. */
 export async function runBot(current: () => Workspace, wake: (domain: string) => void): Promise<void> {
   const { clock, signal, log } = current();
-  let firstContact: number | undefined;
-  let outage: { failures: number; since: number; calmAt: number } | undefined;
+  let inTouchSince: number | undefined;
+  let outage: { failures: number; since: number; failure: FailureData } | undefined;
 
   async function onContact(): Promise<void> {
-    firstContact ??= clock.now();
-    if (outage && clock.now() < outage.calmAt) return;
-    // A rival that the daemon before this one told of needs as long to show that it has gone.
-    const reported = reportedBy(await workspaceJournal(current()).read(), REPORTER);
-    if (clock.now() - firstContact < TELL_AFTER && reported.some(({ failure }) => failure.class === 'config')) return;
+    inTouchSince ??= clock.now();
+    const isSteady = clock.now() - inTouchSince >= TELL_AFTER;
+    const troubles = [...reportedBy(await workspaceJournal(current()).read(), REPORTER), ...(outage ? [outage] : [])];
+    // Against a rival poller every other poll succeeds, so only steady contact shows that it has gone.
+    if (!isSteady && troubles.some(({ failure }) => failure.class === 'config')) return;
     if (outage) log({ level: 'info', msg: 'Commands are read from Telegram again.' });
     outage = undefined;
     await reportTroubles(current(), REPORTER, []);
@@ -44,9 +44,8 @@ export async function runBot(current: () => Workspace, wake: (domain: string) =>
       const failure = classify(error);
       if (!outage)
         log({ level: 'warn', msg: `Commands cannot be read for now. ${failure.message}`, detail: failure.fix });
-      // Against a rival poller every other poll succeeds, so one success does not show that it has gone.
-      const calmAt = clock.now() + (failure.class === 'config' ? TELL_AFTER : 0);
-      outage = { since: outage?.since ?? clock.now(), failures: (outage?.failures ?? 0) + 1, calmAt };
+      inTouchSince = undefined;
+      outage = { since: outage?.since ?? clock.now(), failures: (outage?.failures ?? 0) + 1, failure };
       if (needsOperator(failure) && clock.now() - outage.since >= TELL_AFTER) {
         const trouble = troubleWith('telegram', failure, 'Commands and buttons do nothing until that is mended.');
         await reportTroubles(current(), REPORTER, [trouble]).catch(() => {});
