@@ -82,7 +82,7 @@ export interface Proposal extends Filing {
 }
 
 /** `proposal` is the one whose rejection brought it about. */
-export interface Mute {
+interface Mute {
   proposal: string;
   at: number;
 }
