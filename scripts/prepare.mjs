@@ -26,13 +26,14 @@ function needsInstall() {
   return locked.some(([path, { version, optional }]) => path && !optional && installedVersion(path) !== version);
 }
 
-/** A daemon may be loading chunks from dist/, so it is replaced only when the source has changed. */
 function needsBuild() {
   /** @param {string} path */
   const changed = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? -1;
-  const sources = readdirSync(join(root, 'core'), { recursive: true }).map((path) => `core/${path}`);
+  const sources = ['core', 'scripts/build'].flatMap((folder) =>
+    ['', ...readdirSync(join(root, folder), { recursive: true })].map((path) => `${folder}/${path}`),
+  );
   const built = changed('dist/cli.js');
-  return ['package.json', 'scripts/build.mjs', 'core', ...sources].some((path) => changed(path) > built);
+  return ['package.json', 'scripts/build.mjs', ...sources].some((path) => changed(path) > built);
 }
 
 /** @param {string} path */

@@ -1,8 +1,9 @@
-#!/usr/bin/env node
-// Always runs, with no check for being the main module: under pm2 that check is false.
 import './jitless.ts';
 import { runProgram } from './program.ts';
 
-// A reader that has had enough, such as `head`, is no failure.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-process.exitCode = await runProgram(process.argv.slice(2));
+/** Runs this process's command line, and returns its exit code. */
+export function main(): Promise<number> {
+  // A reader that has had enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  return runProgram(process.argv.slice(2));
+}

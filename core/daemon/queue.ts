@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../io/clock.ts';
-import { classify, errorCode, Failure } from '../io/failure.ts';
+import { classify, Failure, isMissingPackage } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import type { Log } from '../io/log.ts';
 import { StoreUnreachable } from '../store/store.ts';
@@ -103,7 +103,7 @@ async function load(): Promise<BullMq> {
   try {
     return await import('bullmq');
   } catch (cause) {
-    if (errorCode(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    if (!isMissingPackage(cause)) throw cause;
     throw new Failure('config', '`database_url` is set, but the package bullmq is not installed', {
       fix: 'Run `npm install pg bullmq` where harness-ops is installed (with `-g` if it is global).',
       cause,

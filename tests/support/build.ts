@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 
-/** Builds the program once for each test run, beside `dist/` rather than over it: a daemon may be running from there. */
+/** Builds the program once for each test run, beside `dist/` rather than over it: a service may start from there. */
 export default function build() {
   if (process.env.HARNESS_OPS_TEST_BIN) return;
   const folder = resolve(`.cache/test-build-${process.pid}`);

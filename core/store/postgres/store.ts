@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Clock } from '../../io/clock.ts';
-import { classify, errorCode, Failure } from '../../io/failure.ts';
+import { classify, Failure, isMissingPackage } from '../../io/failure.ts';
 import { newId } from '../../io/hash.ts';
 import { addressOf, checkDomain, nameOf, oncePerJournal } from '../address.ts';
 import type { Store } from '../store.ts';
@@ -61,7 +61,7 @@ async function loadDriver(): Promise<Driver> {
   try {
     return (await import('pg')).default;
   } catch (cause) {
-    if (errorCode(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    if (!isMissingPackage(cause)) throw cause;
     throw new Failure('config', '`database_url` is set, but the package pg is not installed', {
       fix: 'Run `npm install pg bullmq` where harness-ops is installed (with `-g` if it is global).',
       cause,
