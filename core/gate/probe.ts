@@ -4,7 +4,7 @@ import { classify } from '../io/failure.ts';
 import { isSuccess, NoAnswer, request } from '../io/http.ts';
 
 /** `down` may be back soon. `unchecked` says nothing of the page: it refuses robots, or we may not or cannot ask. */
-export type Probe = { state: 'alive'; why?: undefined } | { state: 'dead' | 'down' | 'unchecked'; why: string };
+type Probe = { state: 'alive'; why?: undefined } | { state: 'dead' | 'down' | 'unchecked'; why: string };
 
 interface Probing {
   /** An address that the operator wrote may lead to a private network. No other may. */

@@ -16,7 +16,7 @@ export interface Verdict {
   reason?: string | null;
 }
 
-export interface Judgement {
+interface Judgement {
   findings: Finding[];
   claims: Claim[];
   /** Faults of the reply, worded for the Reviewer to repair. While there are any, the draft has not been reviewed. */

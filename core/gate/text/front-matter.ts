@@ -1,7 +1,7 @@
 import { isMap, isScalar, parseDocument } from 'yaml';
 import type { Span } from './span.ts';
 
-export interface FrontMatter {
+interface FrontMatter {
   end: number;
   /** The fields that a site shows, title first. */
   shown: (Span & { key: string; value: string })[];

@@ -23,7 +23,7 @@ const SCRIPTS: [language: string, letters: RegExp][] = [
   ['th', /[\u0e00-\u0e7f]/g],
 ];
 
-export interface Guess {
+interface Guess {
   /** A primary language tag, or the name of a script that several share. */
   language: string;
   /** Whether there was enough text, and a wide enough margin, to block a draft on. */

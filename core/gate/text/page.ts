@@ -7,7 +7,7 @@ import { untangle } from './tangles.ts';
 import { Transcript } from './transcript.ts';
 
 /** Exactly what the channels will drop or link as one. */
-export interface Citation extends Span {
+interface Citation extends Span {
   labels: string[];
 }
 

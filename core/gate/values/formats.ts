@@ -4,7 +4,7 @@ import { inOrder, mask, matchesOf, type Span } from '../text/span.ts';
 export type Parts = Partial<Record<string, string>>;
 
 /** Ways of writing one kind of value, in order of precedence. Each holds a match of `clue`. */
-export interface Formats {
+interface Formats {
   clue: RegExp;
   patterns: RegExp[];
 }

@@ -3,7 +3,7 @@ import { AND, DECIMAL_POINT, type NumberWords } from '../vocabulary/number-words
 import { type Magnitude, scaled } from './digits.ts';
 
 /** A number as far as it has been read. */
-export interface Spelled extends Magnitude {
+interface Spelled extends Magnitude {
   end: number;
   /** The last scale word, or 1. */
   scale: number;
