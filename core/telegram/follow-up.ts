@@ -68,7 +68,7 @@ async function endingOf(
   const posts = draft && reportPosts(state, draft);
   const report = posts ? { ...whole, ...outcomeOf(undefined, posts), posts } : whole;
   if (isUnderWay(report)) return void underWayAt.set(work, seq);
-  if (endsInNewDrafts(state, report, work.since)) return 'announced';
+  if (endsInNewDrafts(state, report, work)) return 'announced';
   return {
     level: 'answer',
     domain: name,
@@ -78,12 +78,20 @@ async function endingOf(
   };
 }
 
-/** A draft that has just been gated and needs a decision comes in a notice of its own, which says all that this would. */
-function endsInNewDrafts({ posts, drafts }: DomainState, report: RunReport, since: number): boolean {
-  if (report.outcome !== 'awaiting-approval' && report.outcome !== 'blocked') return false;
+/**
+ * A draft that has just been gated and needs a decision comes in a notice of its own, which says all that this would. A
+ * quick operator may have decided already, and that decision has its own answer.
+ */
+function endsInNewDrafts(
+  { posts, drafts }: DomainState,
+  report: RunReport,
+  work: Awaited & { since: number },
+): boolean {
+  if (report.outcome === 'failed' || report.posts.length === 0) return false;
   return report.posts.every(({ id }) => {
     const draft = drafts[posts[id]?.draft ?? ''];
-    return draft !== undefined && awaitsOperator(draft) && draft.gatedAt >= since;
+    if (!draft || draft.gatedAt < work.since) return false;
+    return awaitsOperator(draft) || (!work.post && (draft.approvedBy !== undefined || draft.status === 'rejected'));
   });
 }
 

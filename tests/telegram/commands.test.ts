@@ -6,7 +6,8 @@ import { seeThrough } from '../../core/operator/follow.ts';
 import { runDomain, startCycle } from '../../core/operator/run.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { deliverNotices } from '../../core/telegram/deliver.ts';
-import { loadDomain } from '../../core/workspace/domain.ts';
+import { followUp } from '../../core/telegram/follow-up.ts';
+import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
 import { policy, strategy } from '../support/workspace.ts';
 import { eventually, fastClock, rig } from './rig.ts';
 
@@ -113,6 +114,22 @@ test('a run that ends in a draft to decide on is told of by that draft alone', a
     expect([(await workspaceJournal(workspace).read()).awaited, await outbox()]).toEqual([[], []]);
   });
   expect(tg.texts()).toEqual([expect.stringMatching(/^Running blog/), expect.stringMatching(/^blog: approve/)]);
+});
+
+test('a run whose draft is approved before its end is looked at adds no message of its own', async () => {
+  const { first, open, answerTo, workspace: before } = await rig(fastClock());
+  await startCycle(before, await loadDomain(before, 'blog'), { offline: true });
+  first.startBot();
+  await answerTo('/run');
+  await first.close();
+  const { workspace } = await open();
+  const domain = await loadDomain(workspace, 'blog');
+  await advance(workspace, domain);
+  const [id] = Object.keys((await domainJournal(workspace, 'blog').read()).posts);
+  await approvePost(workspace, id, { by: 'cli' });
+  await advance(workspace, domain);
+  const awaited = async () => (await workspaceJournal(workspace).read()).awaited.length;
+  expect([await awaited(), await followUp(workspace), await awaited()]).toEqual([1, false, 0]);
 });
 
 test('/resolve settles a post of unknown outcome, and one look at the channel allows one send', async () => {
