@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type DraftContent, draftContent } from '../gate/draft.ts';
+import { type DraftContent, draftContent, withoutInventedSlug } from '../gate/draft.ts';
 import { type Candidate, type Gated, runGate } from '../gate/gate.ts';
 import { describeLimits } from '../gate/limits.ts';
 import { ownPosts } from '../gate/own-posts.ts';
@@ -128,6 +128,6 @@ async function draft(job: Job, commission: Commission): Promise<Pick<Candidate, 
   const { writing, evidence } = canBrowse
     ? await withCitedPages(job, suffix, reply, offered)
     : { writing: reply, evidence: offered };
-  const content = { ...draftContent(writing, language, evidence), ...fixed };
+  const content = { ...draftContent(withoutInventedSlug(writing), language, evidence), ...fixed };
   return { content: withoutFileLinks(await illustrate(job, suffix, edition, content, pictures), evidence), evidence };
 }

@@ -51,6 +51,15 @@ export function draftContent(writing: Writing, language: string, evidence: Evide
   return { ...content, citations: Object.fromEntries(cited.map(({ id, title, url }) => [id, { title, url }])) };
 }
 
+/** No check reads a slug, so a model's is given up for the title's if it holds a number that the checked text lacks. */
+export function withoutInventedSlug(writing: Writing): Writing {
+  const { title, summary = '', body, slug = '' } = writing;
+  // The 2 of "v2" is a number, but those of "k8s" and "[E1]" are not.
+  const numbersIn = (text: string) => text.normalize('NFKC').match(/(?<=\bv?)\d+/gi) ?? [];
+  const written = new Set(numbersIn([title, summary, body].join('\n')));
+  return numbersIn(slug).every((number) => written.has(number)) ? writing : { ...writing, slug: undefined };
+}
+
 /** As `draftContent`, for the operator's own text. */
 export function ownContent(writing: Writing, language: string): DraftContent {
   return { ...tidied(writing, language, (line) => oneLine(redact(line))), verbatim: true };

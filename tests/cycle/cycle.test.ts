@@ -31,6 +31,13 @@ test('a note becomes a post through all four roles, each with its own prose, mod
   expect(blog.api.requests).toHaveLength(4);
 });
 
+test("a number that only the slug holds does not reach the post's address", async () => {
+  const marketer = { output: { ...DRAFT, slug: 'queue-10x-faster' } };
+  const blog = await workspace({ settings: { gate: { reviewer: false } }, answers: { marketer } });
+  expect(await blog.run()).toMatchObject({ outcome: 'published' });
+  expect(blog.list('out')).toEqual(['a-faster-job-queue.md']);
+});
+
 test('a dry run shows the post and leaves nothing but its cost', async () => {
   const blog = await workspace({ settings: { gate: { reviewer: false } } });
   expect(await blog.run('--dry-run')).toMatchObject({ code: 0, outcome: 'previewed', posts: [], drafts: [DRAFT] });

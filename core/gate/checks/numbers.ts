@@ -8,7 +8,7 @@ import { groupIn, withinBound } from './numbers/counts.ts';
 import { derivation } from './numbers/derivation.ts';
 import { partOfValue } from './numbers/parts.ts';
 import { intervalIn, periodIn } from './numbers/periods.ts';
-import { proportionIn, remainderIn } from './numbers/proportions.ts';
+import { proportionIn, remainderIn, workedProportion } from './numbers/proportions.ts';
 import { type Standing, standingOf } from './numbers/standing.ts';
 import { passageOf, type Said, supportFor } from './numbers/support.ts';
 import { backed, doubtful, type Outcome, says, ungrounded } from './outcome.ts';
@@ -42,7 +42,7 @@ function judge(said: Said, standing: Standing): Outcome | undefined {
   const isCountedOtherwise = rival !== undefined && contradicts(said, rival);
   const counted = withinBound(said, rival) ?? groupIn(said, rival);
   if (counted) return backed(figure, counted);
-  const worked = derivation(said, isCountedOtherwise ? rival : undefined);
+  const worked = derivation(said, isCountedOtherwise ? rival : undefined) ?? workedProportion(said);
   if (worked) return { span: figure, verdict: 'backed', ...worked };
 
   const isFirm = standing === 'claim' || isCountedOtherwise;

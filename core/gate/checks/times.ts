@@ -1,6 +1,7 @@
 import type { Item } from '../evidence/item.ts';
 import { Lookup } from '../evidence/lookup.ts';
 import { type Span, spansIn } from '../text/span.ts';
+import { asTimeOfDay } from '../values/durations.ts';
 import { absence } from './absence.ts';
 import { backed, type Outcome, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject } from './subject.ts';
@@ -29,9 +30,8 @@ export function* checkTimes(subject: Subject): Iterable<Outcome> {
 
 function* entriesOf({ values, lower }: Item): Iterable<[number, Span]> {
   for (const time of values.times) for (const minute of time.minutes) yield [minute, time];
-  // "14h" reads as a duration, but may be two in the afternoon.
   for (const figure of values.figures) {
-    const [amount] = figure.amounts;
-    if (lower[figure.end - 1] === 'h' && amount?.unit?.factor === 3600) yield [amount.value * 60, figure];
+    const minute = asTimeOfDay(lower, figure);
+    if (minute !== undefined) yield [minute, figure];
   }
 }

@@ -1,6 +1,7 @@
 import { inOrder, mask, matchAt, type Span } from '../text/span.ts';
 import type { Unit } from '../vocabulary/units.ts';
 import { type Magnitude, scaled } from './digits.ts';
+import { absorbs, durationAt } from './durations.ts';
 import { readMeasure } from './measure.ts';
 import type { Notation } from './notation.ts';
 import { type Numeral, readNumerals } from './numerals.ts';
@@ -34,24 +35,12 @@ export function readFigures(text: string, lower: string, notation: Notation): Fi
   for (const numeral of readNumerals(rest, notation)) {
     const previous = figures.at(-1);
     if (previous && numeral.start < previous.end) continue;
-    const figure = readMeasure(text, rest, numeral, previous?.end);
+    const figure = durationAt(rest, numeral.start) ?? readMeasure(text, rest, numeral, previous?.end);
     if (previous && absorbs(rest, previous, figure)) continue;
     if (previous && figure.start - previous.end <= 10) shareRange(rest, previous, figure);
     figures.push(figure);
   }
   return phrases.length > 0 ? inOrder([...figures, ...phrases]) : figures;
-}
-
-/** "1 hour 30 minutes" and 1歳6か月 are one length of time. The first part takes in the second. */
-function absorbs(text: string, whole: Figure, part: Figure): boolean {
-  const [large, small] = [whole.amounts[0], part.amounts[0]];
-  if (large?.unit?.dimension !== 'time' || small?.unit?.dimension !== 'time') return false;
-  const share = small.unit.factor / large.unit.factor;
-  if (small.value * share >= 1 || share < 1 / 61 || !/^(?: | and | e | y )?$/.test(text.slice(whole.end, part.start)))
-    return false;
-  whole.amounts = [{ ...small, value: large.value / share + small.value }];
-  whole.end = part.end;
-  return true;
 }
 
 /** The ends of a range share what only one of them spells out: "$5–6 million" begins at five million dollars. */

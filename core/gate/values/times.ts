@@ -1,5 +1,6 @@
 import type { Span } from '../text/span.ts';
-import { HALVES_OF_DAY, NAMED_HOURS } from '../vocabulary/calendar.ts';
+import { HALVES_OF_DAY, LASTING, NAMED_HOURS } from '../vocabulary/calendar.ts';
+import { BOUNDS_BEFORE } from '../vocabulary/qualifiers.ts';
 import { anyOf } from '../vocabulary/table.ts';
 import { formats, type Parts, readFormats } from './formats.ts';
 import { readKanji } from './kanji.ts';
@@ -11,6 +12,9 @@ export interface TimeMention extends Span {
 
 const HALF = anyOf(HALVES_OF_DAY.keys());
 const HOUR = '(?<![\\w$]|\\d[.,:])(?<hour>\\d\\d?)';
+/** "Durou quase 1h35" is a length of time, but "durou até 15h40" is not. */
+const HEDGE = anyOf([...BOUNDS_BEFORE].flatMap(([words, bound]) => (bound === 'at-most' ? [] : words)));
+const HOW_LONG = `\\b${anyOf(LASTING)} (?:${HEDGE} )?\\d\\d?h`;
 const N = '[\\d〇一二三四五六七八九十]';
 
 const FORMATS = formats(
@@ -19,7 +23,7 @@ const FORMATS = formats(
   `${HOUR}(?:[.h](?<minute>\\d\\d)|h| horas)? ?(?<half>${HALF})(?![a-z])`,
   // The start of "5–7 pm".
   `${HOUR}(?= ?(?:[-–]|to) ?\\0)`,
-  `${HOUR}(?:h(?<minute>\\d\\d)(?:min)?\\b| o'clock|(?<=\\b(?:as|das|a las) \\d\\d?)(?: ?h| horas)\\b)`,
+  `${HOUR}(?:h(?<!${HOW_LONG})(?<minute>\\d\\d)(?:min)?\\b| o'clock|(?<=\\b(?:as|das|a las) \\d\\d?)(?: ?h| horas)\\b)`,
   `(?:(?<half2>${HALF})の? ?)?(?<!${N})(?!一時(?!\\d|半|に|から|まで))(?<hour>${N}{1,3}) ?時(?![間代期点的])(?:(?<minute>${N}{1,3})分|(?<thirty>半))?`,
   `(?<![a-z])(?<name>${anyOf(NAMED_HOURS.keys())})(?![a-z])`,
 );

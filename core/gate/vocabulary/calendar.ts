@@ -1,4 +1,4 @@
-import { meanings } from './table.ts';
+import { list, meanings } from './table.ts';
 
 export const MONTHS = meanings([
   [1, 'january janeiro enero'],
@@ -86,6 +86,12 @@ export const NAMED_HOURS = meanings([
   [0, 'midnight meia-noite medianoche'],
   [12, 'noon midday meio-dia mediodia 正午'],
 ]);
+
+/** After one of these, "1h35" is how long something took, not when it was. */
+export const LASTING = list(`
+  took takes lasted lasts dura duram durou duraram durante duracao_de duracao_foi_de leva levam levou levaram
+  demora demorou demoraram em por duro duraron duracion_de tarda tardo tardaron
+`);
 
 export const DAY_NAMES = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 

@@ -49,6 +49,31 @@ describe('a value in another spelling or language', () => {
   `);
 });
 
+describe('a length of time with its parts run together', () => {
+  holds(`
+    en | The outage lasted 95 minutes. | The outage lasted 1h35m.
+    en | The outage lasted 95 minutes. | The outage lasted 1h45m. | 1h45m
+    en | The build took 3m20s. | The build took 200 seconds.
+    en | The build took 3m20s. | The build took 3 minutes 20 seconds.
+    en | The build took 3m20s. | The build took over 3 minutes.
+    en | The build took 3m20s. | The build took 3m40s. | 3m40s
+    en | The build took 3m20s. | The build took 20m3s. | 20m3s
+    en | The build took 3m 20s. | The build took 3m20s.
+    en | The job ran for 1h2m3.5s. | The job ran for 1h2m3.5s.
+    en | The job ran for 1h2m3.5s. | The job ran for 62 minutes.
+    en | Builds went from 3m20s to 1m40s. | Build time fell 50%.
+    en | Builds went from 3m20s to 1m40s. | Build time fell 30%. | 30%
+    pt | It stopped at 14:05 and was back at 15:40. | A falha durou 1h35 [E1].
+    pt | It stopped at 14:05 and was back at 15:40. | A falha durou 1h55 [E1]. | 1h55
+    pt | A migração levou 150 minutos. | A migração levou 2h30min.
+    pt | A migração levou 2h30. | A migração levou 150 minutos.
+    pt | A migração levou 148 minutos. | A migração levou quase 2h30.
+    pt | Tempo total da migração: 2h30. | A migração levou 2h30.
+    pt | A migração levou 2h30. | Foram 2h30 de migração.
+    pt | It lasted until 3:40 pm. | Durou até 15h40.
+  `);
+});
+
 describe('units and signs', () => {
   holds(`
     en | The plan costs $20. | The plan costs €20. | €20
@@ -205,6 +230,12 @@ describe('what follows from the evidence in other words', () => {
     en | Of the teams, 62% deploy daily. | Some 38% use flags. | 38%
     en | Of the teams, 66% deploy daily. | Two-thirds deploy daily.
     en | Two-thirds deploy daily. | 67% deploy daily.
+    en | We asked 500 teams. 400 teams use flags. | Four in five teams use flags [E1].
+    en | Flags are used by 400 of 500 teams. | Four in five teams use flags.
+    en | We asked 500 teams. 400 teams use flags. | Three in five teams use flags [E1]. | Three | five
+    pt | Ouvimos 500 equipes. 400 equipes usam flags. | Quatro em cada cinco equipes usam flags [E1].
+    en | Of 500 teams, 62% use flags. 400 teams replied. | Four in five teams use flags [E1]. | Four | five
+    pt | Falharam 3 de 10 testes. | Falharam 6 de 20 testes [E1]. | 6 | 20
     en | Of the jobs, 33 were lost. | A third of the jobs were lost. | A third of
     en | It has 251,000 users. | It has a quarter of a million users.
     en | It has 25 users. | It has a quarter of a million users. | a quarter of a million

@@ -1,5 +1,6 @@
 import type { Item, Passage } from '../../evidence/item.ts';
 import type { Span } from '../../text/span.ts';
+import { asTimeOfDay } from '../../values/durations.ts';
 import { followsName } from '../../values/versions.ts';
 import { shortYears } from '../../values/years.ts';
 import type { Said } from './support.ts';
@@ -12,18 +13,18 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
     figure.form === 'ordinal' ||
     written.endsWith('日') ||
     /\bdia $/.test(draft.lower.slice(Math.max(0, figure.start - 5), figure.start));
-  const isHour =
-    /\d ?h$/.test(written) ||
-    (figure.otherEnd !== undefined && /^\d\d?$/.test(written) && draft.contextOf(figure).counted.length === 0);
+  const isBareHour =
+    figure.otherEnd !== undefined && /^\d\d?$/.test(written) && draft.contextOf(figure).counted.length === 0;
+  const time = isBareHour ? Number(written) * 60 : asTimeOfDay(draft.lower, figure);
   const isRelease =
     followsName(draft, figure) || (/^\d+\.\d+$/.test(written) && draft.contextOf(figure).counted.length === 0);
   const years = shortYears(draft, figure);
   const within = ({ values, dates }: Item): Span | undefined =>
     (years.length > 0 ? dates.find(({ readings }) => years.includes(readings[0]?.year ?? 0)) : undefined) ??
     (isDay ? values.dates.find(({ readings }) => readings.some(({ day }) => day === value)) : undefined) ??
-    (isHour
-      ? values.times.find(({ minutes }) =>
-          minutes.some((minute) => minute / 60 === value || (figure.inRange && minute / 60 - 12 === value)),
+    (time !== undefined
+      ? values.times.find(
+          ({ minutes }) => minutes.includes(time) || (figure.inRange && minutes.includes(time + 12 * 60)),
         )
       : undefined) ??
     (isRelease ? values.versions.find(({ number }) => `${number}.`.startsWith(`${written}.`)) : undefined);
