@@ -6,6 +6,7 @@ import { checkCode } from './checks/code.ts';
 import { checkDates } from './checks/dates.ts';
 import { checkHours } from './checks/hours.ts';
 import { checkImages } from './checks/images.ts';
+import { checkLabels } from './checks/labels.ts';
 import { checkLanguage } from './checks/language.ts';
 import { checkLinks } from './checks/links.ts';
 import { checkNames } from './checks/names.ts';
@@ -54,6 +55,7 @@ export interface CheckOptions {
 const CHECKS: [kind: string, check: Check][] = [
   ['citation', checkCitations],
   ['number', checkNumbers],
+  ['number', checkLabels],
   ['date', checkDates],
   ['date', checkTimes],
   ['date', checkWeekdays],

@@ -20,6 +20,11 @@ export const NO_QUANTITY = at(
   /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/|\b(?:rat(?:ed|ing)|score)\b[^.]{0,30}(?: out of |\/))(?:5|five|10)\b|(?<=out of )(?:5|five)(?:\.0)? stars/,
 );
 
+/** A number that tells one thing from another, and measures nothing: "port 8080", "RFC 9110", "#4127", "localhost:3001". */
+export const SERIAL_NUMBER = at(
+  /(?<=(?:\b(?:port[as]?|puerto|rfc|iso|issue|pr|ticket|error|erro|code|codigo) |ポート ?|#|localhost:))\d{3,9}(?!\d|[.,]\d)/,
+);
+
 /** A number that is as often a way of speaking as a count. */
 export const LOOSELY_SAID = at(
   /half|metade|mitad|半(?![減数]|分にな)|twice(?! as )|double\b|(?:triple|doble|dobro|triplo)\b(?! d(?:el?|[ao]s?) )|[zc]ero\b/,

@@ -139,6 +139,39 @@ describe('rounding, bounds and ranges', () => {
   `);
 });
 
+describe('what may not be rounded', () => {
+  holds(`
+    en | Uptime was 99.95%. | Uptime was 100%. | 100%
+    pt | Uptime was 99.95%. | A disponibilidade foi de 100%. | 100%
+    en | The pass rate was 0.997. | The pass rate was 100%. | 100%
+    en | Uptime was 99.95%. | Uptime was nearly 100%.
+    en | Sales grew 100.3%. | Sales grew 100%.
+    en | It listens on port 8080. | It listens on port 8000. | 8000
+    en | It listens on port 8080. | It listens on port 8080.
+    ja | It listens on port 8080. | ポート8000で待ち受ける。 | 8000
+    en | It follows RFC 9110. | It follows RFC 9000. | 9000
+    en | The fix is in #4127. | The fix is in pull request 4100. | 4100
+    en | views:12345 | It had 12,000 views.
+    en | We had to port 1,234 tests. | We ported 1,200 tests.
+  `);
+});
+
+describe('a label of letters and digits', () => {
+  holds(`
+    en | The p99 latency is 31 ms. | The p95 latency is 31 ms. | p95
+    en | The p99 latency is 31 ms. | P95 latency is 31 ms. | P95
+    en | Headings use h1. | <h2>Headings</h2>
+    en | The P99 latency is 31 ms. | The p99 latency is 31 ms.
+    ja | The p99 latency is 31 ms. | p95レイテンシは31ミリ秒です。 | p95
+    en | It runs on an m5.large. | It runs on an m6.large. | m6
+    en | It is built for arm64. | It is built for arm32. | arm32
+    en | We moved from sha1 to SHA-256. | We moved to sha256.
+    en | The p99 is slow, but the 95th percentile is fine. | The p95 is fine.
+    en | The p99 is slow, but the median is fine. | The p50 is fine.
+    en | The site is now translated. | The i18n work is done.
+  `);
+});
+
 describe('a real value on the wrong thing', () => {
   holds(`
     en | The firm has 12 engineers and 40 customers. | The firm has 40 engineers. | 40

@@ -43,7 +43,14 @@ export function objectionTo(
   if (differ(context.per, known.context.per)) return `is per ${known.context.per} in the evidence`;
   if (isReversed(said, known) || isReversed(known, said)) return 'is at the other end of the change in the evidence';
   if (!signsFit(said, known)) return 'has the opposite sign in the evidence';
-  return mention.agreement === 'exact' ? boundObjection(said, known) : undefined;
+  if (mention.agreement === 'exact') return boundObjection(said, known);
+  return claimsAll(said, known) ? 'says all, and the evidence gives less than all' : undefined;
+}
+
+/** 99.95% rounds to 100%, but "100% uptime" says that nothing ever failed. */
+function claimsAll({ figure, context }: Side, known: Side): boolean {
+  const isAll = figure.amounts.some(({ value, unit }) => value === 100 && unit?.dimension === 'percent');
+  return isAll && !context.bound && known.figure.amounts.every(({ value }) => value < 100);
 }
 
 /** The 4 of "GPT-4" bears out "GPT 4", but not "4 servers". And p99 is the 99th percentile. */

@@ -1,9 +1,11 @@
 import { type Agreement, agreement, inUnitOf } from '../../evidence/agreement.ts';
 import type { Item, Passage } from '../../evidence/item.ts';
 import { type Mention, mentionsNear } from '../../evidence/mentions.ts';
+import { matchAt } from '../../text/span.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import type { Amount, Figure } from '../../values/figures.ts';
 import { isYear } from '../../values/years.ts';
+import { SERIAL_NUMBER } from '../../vocabulary/figures-of-speech.ts';
 import type { Paragraph, Subject } from '../subject.ts';
 import { objectionTo } from './objections.ts';
 
@@ -68,8 +70,13 @@ export function agreementWith({ figure, context }: Said, mention: Mention): Agre
       best ??= how;
     }
   }
-  // Nobody rounds a year, or the 4 of GPT-4.
-  return best && mention.figure.form !== 'identifier' && !isYear(mention.item, mention.figure) ? best : undefined;
+  return best && mayBeRounded(mention) ? best : undefined;
+}
+
+/** Nobody rounds a year, a port, or the 4 of GPT-4. */
+function mayBeRounded({ item, figure }: Mention): boolean {
+  if (figure.form === 'identifier' || isYear(item, figure)) return false;
+  return figure.amounts[0]?.unit !== undefined || !matchAt(SERIAL_NUMBER, item.lower, figure.start);
 }
 
 function asPercent({ value, step }: Amount): Amount {
