@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { SECOND } from '../io/clock.ts';
-import { classify, Failure, isMissingPackage } from '../io/failure.ts';
+import { classify } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import type { Log } from '../io/log.ts';
+import { optionalPackage } from '../store/postgres/packages.ts';
 import { StoreUnreachable } from '../store/store.ts';
 import { type Dispatch, LANES, type Lane, localDispatch, type Work } from './dispatch.ts';
 
@@ -26,7 +27,7 @@ const CLOSE_WITHIN = 3 * SECOND;
 
 /** Dispatch for several hosts, by BullMQ in the store's database. Delivering twice is harmless: the lease excludes. */
 export async function queueDispatch(url: string, log: Log): Promise<(work: Work) => Dispatch> {
-  const bullMq = await load();
+  const bullMq = await optionalPackage('bullmq', import('bullmq'));
   return (work) => {
     const lines = new Map<Lane, Line>();
     const here = localDispatch(work);
@@ -97,16 +98,4 @@ async function connect(bullMq: BullMq, url: string, lane: Lane, doJob: (data: un
 
 function unreachable(error: unknown): never {
   throw new StoreUnreachable(`The queue in the database cannot be used: ${classify(error).message}`, error);
-}
-
-async function load(): Promise<BullMq> {
-  try {
-    return await import('bullmq');
-  } catch (cause) {
-    if (!isMissingPackage(cause)) throw cause;
-    throw new Failure('config', '`database_url` is set, but the package bullmq is not installed', {
-      fix: 'Run `npm install pg bullmq` where harness-ops is installed (with `-g` if it is global).',
-      cause,
-    });
-  }
 }

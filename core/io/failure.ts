@@ -79,8 +79,3 @@ export function classify(error: unknown): Failure {
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
-
-/** Whether an `import()` found nothing. The build turns those into `require`, whose code has no `ERR_`. */
-export function isMissingPackage(error: unknown): boolean {
-  return errorCode(error)?.endsWith('MODULE_NOT_FOUND') ?? false;
-}

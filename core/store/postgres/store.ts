@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Clock } from '../../io/clock.ts';
-import { classify, Failure, isMissingPackage } from '../../io/failure.ts';
+import { classify, Failure } from '../../io/failure.ts';
 import { newId } from '../../io/hash.ts';
 import { addressOf, checkDomain, nameOf, oncePerJournal } from '../address.ts';
 import type { Store } from '../store.ts';
@@ -10,6 +10,7 @@ import { Database, type Driver } from './database.ts';
 import { Heartbeat, IS_ALIVE } from './heartbeat.ts';
 import { type Connection, PostgresJournal } from './journal.ts';
 import { Leases } from './leases.ts';
+import { optionalPackage } from './packages.ts';
 import { rawPostgres } from './raw.ts';
 import { distinct, lastSeqs } from './rows.ts';
 
@@ -18,7 +19,7 @@ const CONNECTIONS = 3;
 
 /** State in the schema `harness_ops`, for any number of hosts. Only a repair's backups go to the folder `data`. */
 export async function openPostgresStore(url: string, data: string, clock: Clock): Promise<Store> {
-  const driver = await loadDriver();
+  const { default: driver } = await optionalPackage('pg', import('pg'));
   const self = `${newId(String(process.pid))}@${hostname()}`;
   const database = connect(driver, url);
   const leases = new Leases(database, self);
@@ -55,18 +56,6 @@ export async function openPostgresStore(url: string, data: string, clock: Clock)
       await database.close();
     },
   };
-}
-
-async function loadDriver(): Promise<Driver> {
-  try {
-    return (await import('pg')).default;
-  } catch (cause) {
-    if (!isMissingPackage(cause)) throw cause;
-    throw new Failure('config', '`database_url` is set, but the package pg is not installed', {
-      fix: 'Run `npm install pg bullmq` where harness-ops is installed (with `-g` if it is global).',
-      cause,
-    });
-  }
 }
 
 /** No message quotes the address, which holds a password. */
