@@ -1,7 +1,7 @@
 import type { EarlierPost } from '../archive/related.ts';
 import type { Format } from '../channels/channel.ts';
 import { Writing } from '../content/draft.ts';
-import { earlierPostsSection, voiceSection } from './earlier-posts.ts';
+import { earlierPostsSection, type Passage, voiceSection } from './earlier-posts.ts';
 import { languageName, type Section } from './prompt.ts';
 import type { Role, Task } from './role.ts';
 import { type SeriesSoFar, seriesSection } from './series.ts';
@@ -14,8 +14,7 @@ export interface MarketerTask extends Task {
   limits: string[];
   rules: string[];
   ownPosts: EarlierPost[];
-  /** Passages that the operator wrote. */
-  voice: string[];
+  voice: Passage[];
   /** The images that it may show, and whether the operator's command will make more. */
   images: { name: string; cover: boolean; description?: string }[];
   canPrepare: boolean;
@@ -37,7 +36,8 @@ export interface MarketerTask extends Task {
 
 const FORMATS: Partial<Record<Format, string>> = {
   article: 'an article',
-  short: 'a short social post (only the body is shown, as plain text; code adds the link to the article)',
+  short:
+    'a short social post with one thing worth telling, not a summary (only the body is shown, as plain text; code adds the link to the article)',
 };
 
 const BROWSING =
@@ -48,6 +48,14 @@ const PREPARING =
   "The operator's program makes more images from your draft. You may show any that the strategy says it makes.";
 const ADAPTING =
   'Adapt this post of ours as the brief asks. It is not evidence: keep only what the evidence supports, and its citations.';
+const TRANSLATING = `Write this post again as the operator would have, had they written it in your language first. Keep
+every fact, doubt and step of the story, and add none. The sentences are yours: take in a paragraph, look away, and tell it.
+Join, split and reorder them, leave unsaid what your language leaves unsaid, and give the title, a joke or an idiom the
+form that it would have there. Call each thing what the operator calls it, or else what people in that trade do, and never
+something larger or other than it is. Put people's names in that language's script, and keep a program's own messages as it
+printed them. Then read yours as a native reader who has not seen this one, and rewrite wherever it shows through.
+Keep its slug, headings, tables, code, images and citations. Where it links an earlier post of ours that is listed above in
+your language, link that one instead. It is not evidence.`;
 const FOLLOWING =
   'This draft is an edition of a post that has been updated, as this diff shows. Make the same change in it, and no other. ' +
   'If none applies, return it unchanged. The diff is not evidence: cite the items that support the new text.';
@@ -82,13 +90,10 @@ export const marketer: Role<MarketerTask, Writing> = {
     ['Binding rules', rules],
     ['Limits', limits],
     ['Web', canBrowse ? BROWSING : undefined],
-    [
-      'Brief',
-      [`Topic: ${brief.topic}`, `Angle: ${brief.angle}`, `Rests on: ${brief.evidence.join(', ') || 'any evidence'}`],
-    ],
+    briefSection(brief),
     seriesSection(series),
     ['The original', original && `${ADAPTING}\n${JSON.stringify(Writing.parse(original))}`],
-    translationSection(source),
+    ['The edition to translate', source && `${TRANSLATING}\n${JSON.stringify(Writing.parse(source))}`],
     ['The draft to start from', redraft && JSON.stringify(Writing.parse(redraft.from))],
     ['The original has changed', redraft?.change && `${FOLLOWING}\n${JSON.stringify(redraft.change)}`],
     ['Its sources have changed', redraft?.stale && `${RECHECKING}\n${JSON.stringify(redraft.stale)}`],
@@ -104,13 +109,12 @@ export const marketer: Role<MarketerTask, Writing> = {
   offline: async (task) => (await import('./offline.ts')).writeDigest(task),
 };
 
-function translationSection(source: Writing | undefined): Section {
-  const how =
-    'Translate this edition of the post, whole and faithfully, as a native writer would put it: by the paragraph, not the sentence, ' +
-    "with people's names in that language's script and the operator's own terms. Add nothing and drop " +
-    'nothing. Keep its slug, code, images and citations. Where it links an earlier post of ours that is listed above ' +
-    'in your language, link that one instead. It is not evidence.';
-  return ['The edition to translate', source && `${how}\n${JSON.stringify(Writing.parse(source))}`];
+function briefSection({ topic, angle, evidence, research = [] }: Brief): Section {
+  const questions = research.map((question) => `Research question: ${question}`);
+  return [
+    'Brief',
+    [`Topic: ${topic}`, `Angle: ${angle}`, `Rests on: ${evidence.join(', ') || 'any evidence'}`, ...questions],
+  ];
 }
 
 function describe({ kind, text, message, sentence }: NonNullable<MarketerTask['redraft']>['findings'][number]): string {

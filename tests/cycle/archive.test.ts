@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { ArchivedPost } from '../../core/archive/archive.ts';
+import { editionIn } from '../../core/archive/editions.ts';
 import { stemsFor } from '../../core/archive/listing.ts';
 import { search } from '../../core/archive/related.ts';
 import { repeatedIn } from '../../core/runs/cycle/coverage.ts';
@@ -54,4 +55,16 @@ test('a passage is whole paragraphs of prose, with nothing private', () => {
     'One too many.',
   ];
   expect(passageOf(text.join('\n\n'))).toBe(`I like small tools.\n\n${long}`);
+  expect(passageOf(text.join('\n\n'), 1)).toBe('I like small tools.');
+});
+
+test('editions are paired by the name that ends their addresses, and never for having none', () => {
+  const at = (language: string, ...urls: string[]) => ({ ...ARCHIVE[0], language, urls }) as ArchivedPost;
+  const japanese = [
+    at('ja'),
+    at('ja', 'https://a.example/ja/soil/index.html'),
+    at('ja', 'https://a.example/ja/redis/'),
+  ];
+  expect(editionIn('ja', japanese, at('en', 'https://a.example/redis/index.html'))).toBe(japanese[2]);
+  expect(editionIn('ja', japanese, at('en'))).toBeUndefined();
 });

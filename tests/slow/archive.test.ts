@@ -132,6 +132,7 @@ test('the style asks for as many links as there are posts, and a translation is 
   const [first, repair, ja] = blog.api.requests.slice(2).map(({ prompt }) => prompt);
   expect(first).toContain('Link at least 2 of our earlier posts');
   expect(repair).toContain('(style): It links 1 earlier post of ours, and the house style asks for 2.');
+  expect(ja).toMatch(/They wrote:\n> I have always liked .*\nAnd in your language:\n> 退屈/);
   expect(ja).toMatch(/> 退屈な道具が好きです。[\s\S]*Redisのジョブキュー: \S+\/ja\/redis\/[\s\S]*Link at least 1 of/);
 }, 120_000);
 

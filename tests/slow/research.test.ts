@@ -56,6 +56,7 @@ describe('research', () => {
     expect(JSON.stringify(answered.body.messages)).toContain('One result of the search.');
     expect(requests.map((request) => request.url.pathname)).toEqual(['/down', '/queue', '/mirror', '/critic']);
     expect(promptOf(it.api, 'marketer')).toContain(SECOND_VIEW);
+    expect(promptOf(it.api, 'marketer')).toContain(`Research question: ${QUESTION}`);
     expect(promptOf(it.api, 'marketer')).not.toContain('3 ms');
     expect(it.records('journal.jsonl', 'spend.settled').map(({ role }) => role)).toContain('researcher');
   });

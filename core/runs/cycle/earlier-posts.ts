@@ -1,7 +1,7 @@
 // Which posts of the archive each role is shown. The numbers are fixed, so a prompt does not grow with the archive.
 
-import { posix } from 'node:path';
 import { type ArchivedPost, archiveOf, articleChannels } from '../../archive/archive.ts';
+import { editionIn } from '../../archive/editions.ts';
 import { described, search } from '../../archive/related.ts';
 import { type Evidence, isStanding } from '../../content/evidence.ts';
 import { ownLinksIn } from '../../gate/own-posts.ts';
@@ -35,9 +35,7 @@ export async function postsForMarketer(job: Job, { edition, source, brief, evide
   const { format, language } = edition;
   if (format !== 'article') return [];
   const archive = await archiveOf(job);
-  const { drafts } = await job.journal.read();
-  const itself = drafts[job.run.draft ?? '']?.published?.hash;
-  const linkable = archive.filter((it) => it.language === language && it.urls[0] && !(itself && it.hash === itself));
+  const linkable = await linkablePosts(job, language);
   const about = [
     brief.topic,
     ...evidence.flatMap(({ id, text }) => (brief.evidence.includes(id) ? text : [])),
@@ -47,9 +45,7 @@ export async function postsForMarketer(job: Job, { edition, source, brief, evide
   const linked = source ? (await ownLinksIn(job, source.content)).flatMap(({ post }) => post ?? []) : [];
   const abroad =
     language === firstLanguage(job) ? [] : search(archive, firstLanguage(job), about).slice(0, MOST.marketer / 2);
-  const translations = [...linked, ...abroad].flatMap(
-    (post) => linkable.find((it) => nameOf(it) === nameOf(post)) ?? [],
-  );
+  const translations = [...linked, ...abroad].flatMap((post) => editionIn(language, linkable, post) ?? []);
   const wanted = job.domain.settings.style?.internal_links;
   const most = wanted ? Math.max(MOST.whoMustLink, wanted) : MOST.marketer;
   return described(job, [...new Set([...translations, ...related, ...linkable])].slice(0, most));
@@ -60,9 +56,13 @@ interface Article extends Pick<Place, 'edition' | 'source'> {
   evidence: Evidence[];
 }
 
-/** A site gives the editions of a post one name, which ends each one's address. */
-function nameOf({ urls: [url = ''] }: ArchivedPost): string {
-  return posix.basename(url);
+/** The posts in a language that have an address, but for the one that the run is updating. */
+export async function linkablePosts(job: Job, language: string): Promise<ArchivedPost[]> {
+  const { drafts } = await job.journal.read();
+  const itself = drafts[job.run.draft ?? '']?.published?.hash;
+  return (await archiveOf(job)).filter(
+    (it) => it.language === language && it.urls[0] && !(itself && it.hash === itself),
+  );
 }
 
 function firstLanguage(job: Job): string {

@@ -9,7 +9,7 @@ import { askRole } from '../../roles/ask.ts';
 import { type MarketerTask, marketer } from '../../roles/marketer.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { sectionText } from '../../workspace/prose.ts';
-import { postsForMarketer } from './earlier-posts.ts';
+import { linkablePosts, postsForMarketer } from './earlier-posts.ts';
 import { destinations, inheritedSlug, type Place } from './editions.ts';
 import { withoutFileLinks } from './file-links.ts';
 import { groundsOf, withMore } from './grounds.ts';
@@ -71,7 +71,7 @@ async function limitsOf(job: Job, { edition, fixed, canonical, precedents }: Com
   const { domain } = job;
   const limits = await describeLimits(domain, edition, fixed.canonical ?? canonical?.url);
   const links = await linksWanted(job, { ...edition, precedents, begunAt: await begunAt(job, job.run) });
-  if (links > 0) limits.push(`Link at least ${links} of our earlier posts, each on words that are about its subject.`);
+  if (links > 0) limits.push(`Link at least ${links} of our earlier posts.`);
   return [...limits, ...describeStyle(domain, edition.language, edition.format, precedents)];
 }
 
@@ -85,7 +85,7 @@ async function meansOf(job: Job, commission: Commission): Promise<string[]> {
   const given = 'It was given its subject and this evidence, and has no say in when or where the post goes out.';
   if (edition.format === 'short')
     return [given, 'This is a short social post. Code adds the link, and points about articles do not apply.'];
-  const earlier = await postsForMarketer(job, commission);
+  const earlier = await linkablePosts(job, edition.language);
   const canShow = pictures.length > 0 || (takesNewImages(edition) && job.domain.settings.prepare !== undefined);
   return [
     given,
@@ -105,7 +105,7 @@ async function draft(job: Job, commission: Commission): Promise<Pick<Candidate, 
     language,
     source: task.redraft ? undefined : source?.content,
     limits: await limitsOf(job, commission),
-    voice: await voiceFor(job, language),
+    voice: await voiceFor(job, language, source?.content),
     ownPosts: await postsForMarketer(job, commission),
     images: format === 'article' ? byName(pictures) : [],
     canPrepare: takesNewImages(edition) && settings.prepare !== undefined,
