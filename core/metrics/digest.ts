@@ -3,7 +3,7 @@ import { DAY } from '../io/clock.ts';
 import { clipped } from '../io/words.ts';
 import { dayNumber, dayOf } from '../model/track.ts';
 import { pathPrefix } from './addresses.ts';
-import { COMPARED_AGE, type Figure, figureOn } from './figures.ts';
+import { COMPARED_AGE, type Figure, figureOn, figuresAtAge } from './figures.ts';
 import type { MeasuredPost, Measurements } from './posts.ts';
 import { COMMON_METRICS } from './sample.ts';
 import { trendOf } from './trend.ts';
@@ -140,28 +140,27 @@ function totalsText(rows: Row[], metrics: string[], where: string): string {
   }).join(' ');
 }
 
-/**
- * The best and the worst post. One that is only a few days old has had no time to be read, so it is never the worst.
- */
-function extremes({ now, timezone }: Measurements, rows: Row[], metric: string, where: string): MetricItem[] {
+/** The best and the worst post, each as it stood at the same age. By their totals, the oldest would win. */
+function extremes({ state, timezone }: Measurements, rows: Row[], metric: string, where: string): MetricItem[] {
   const ranked = rows
-    .flatMap(({ post, figures }) => [figures.get(metric) ?? []].flat().map((figure) => ({ post, figure })))
-    .sort((a, b) => b.figure.value - a.figure.value);
-  const [best] = ranked;
-  const worst = ranked.findLast(({ post }) => now - post.publishedAt >= COMPARED_AGE * DAY);
-  if (!best || ranked.every(({ figure }) => figure.value === best.figure.value)) return [];
-  const item = (key: string, rank: string, { post, figure }: typeof best): MetricItem => ({
+    .flatMap(({ post }) => {
+      const values = figuresAtAge(state, post, metric).flatMap(({ day, before }) =>
+        before.day === day ? before.value : [],
+      );
+      return values.length > 0 ? { post, value: Math.max(...values) } : [];
+    })
+    .sort((a, b) => b.value - a.value);
+  const [best, worst] = [ranked[0], ranked.at(-1)];
+  if (!best || !worst || best.value === worst.value) return [];
+  const item = (key: 'best' | 'worst', { post, value }: typeof best): MetricItem => ({
     key: `${key}:${post.channel}`,
-    title: `The post with the ${key === 'best' ? 'most' : 'fewest'} ${metric} so far on ${post.channel}, whatever its age`,
+    title: `The post with the ${key === 'best' ? 'most' : 'fewest'} ${metric} at ${COMPARED_AGE} days old on ${post.channel}`,
     text:
       `"${post.title.replaceAll(/\s+/g, ' ')}", published on ${localDay(post.publishedAt, timezone)}, had ` +
-      `${counted(figure.value, metric)} on record ${asOf([figure])}. No measured post ${where} ${rank}.`,
+      `${counted(value, metric)} at ${COMPARED_AGE} days old. Of the ${ranked.length} posts ${where} that were ` +
+      `measured at that age, none had ${key === 'best' ? 'more' : 'fewer'}.`,
   });
-  const isWorse = worst && worst.figure.value < best.figure.value;
-  return [
-    item('best', 'had more', best),
-    ...(isWorse ? [item('worst', 'that is over a week old had fewer', worst)] : []),
-  ];
+  return [item('best', best), item('worst', worst)];
 }
 
 function figuresOf(rows: Row[], metric: string): Figure[] {

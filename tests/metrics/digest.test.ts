@@ -24,9 +24,20 @@ test('every figure has its noun, its posts and its date', () => {
     language: expect.stringMatching(/language en .* 1,750 views.*language ja .* 40 views/),
     path: expect.stringMatching(/under \/posts\/ .* 1,750 views.*under \/notes\/ .* 0 views/),
     'trend:blog': expect.stringMatching(/1,050 views in the 7 days to 2026-03-14, against 700 views .*: up 50%/),
-    'best:blog': expect.stringContaining('"Slow queries", published on 2026-03-01, had 1,750 views'),
+    'best:blog': expect.stringContaining('"Slow queries", published on 2026-03-01, had 850 views at 7 days old'),
     'worst:blog': expect.stringContaining('"b", published on 2026-03-02, had 0 views'),
   });
+});
+
+test.each([
+  ['the same curve ranks none', 10, undefined, undefined],
+  ['a newer post that began better is the best', 15, expect.stringMatching(/^"new"/), expect.stringMatching(/^"old"/)],
+])('posts are compared at one age: %s', (_, rate, best, worst) => {
+  const world = new World().post('old', 0).post('new', 40).post('too young', 48).on(51);
+  const curve = (id, from, views) => range(from, 50).map((n) => daily(id, n, { views }));
+  world.answer([...curve('old', 0, 10), ...curve('new', 40, rate), ...curve('too young', 48, 1)]);
+  const said = texts(world);
+  expect([said['channel:blog'], said['best:blog'], said['worst:blog']]).toEqual([expect.any(String), best, worst]);
 });
 
 test('says nothing without data, once it is stale, or of a source that has just failed', () => {
