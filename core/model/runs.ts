@@ -38,7 +38,13 @@ export type RunStart = z.infer<typeof RunStart>;
 const Ending = z.discriminatedUnion('ending', [
   /** `note` is the progress note that the next run's roles read first. */
   z.object({ ending: z.literal('done'), note: z.string().optional() }),
-  z.object({ ending: z.literal('skipped'), reason: z.string(), note: z.string().optional() }),
+  /** `basis` is a hash of what the Strategist went by, if it could have had a topic researched and chose nothing. */
+  z.object({
+    ending: z.literal('skipped'),
+    reason: z.string(),
+    note: z.string().optional(),
+    basis: z.string().optional(),
+  }),
   z.object({ ending: z.literal('failed'), step: z.string(), failure: FailureData }),
   z.object({ ending: z.literal('cancelled'), by: z.string().optional() }),
 ]);
@@ -64,8 +70,8 @@ export interface Run extends RunStart {
 export interface RunsState {
   /** Oldest first: every unfinished run, and the recent ones. The journal has the rest. */
   runs: Record<string, Run>;
-  /** The last note that a run left. */
-  progress?: { run: string; note: string };
+  /** The last note that a run left. `declined` has that run's `basis`, and its start. */
+  progress?: { run: string; note: string; declined?: { basis: string; at: number } };
 }
 
 export function unfinishedRuns(state: RunsState): Run[] {
@@ -103,6 +109,8 @@ export const applyRun = reducer([runEntries], (state: RunsState & DraftsState, r
   run.end = record.end;
   run.endedAt = Date.parse(record.at);
   if ('note' in record.end && record.end.note) state.progress = { run: run.id, note: record.end.note };
+  if ('basis' in record.end && record.end.basis && state.progress)
+    state.progress.declined = { basis: record.end.basis, at: run.startedAt };
   if (!canRetry(state, run)) run.steps = {};
 });
 

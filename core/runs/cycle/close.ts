@@ -8,8 +8,10 @@ import type { Ending } from '../../model/runs.ts';
 import { append } from '../../recovery/step.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { approvalFor, type Edition } from '../../workspace/wiring.ts';
+import type { Collection } from './collect.ts';
 import type { Drafted } from './editions.ts';
 import type { Decided } from './plan.ts';
+import { basisOf } from './unchanged.ts';
 
 /** One edition of one item, through the gate or held by it. */
 export type Written = Drafted & Pick<Draft, 'item' | 'adapts' | 'submitted'>;
@@ -31,12 +33,15 @@ export async function closeWithoutWork(job: Job): Promise<Ending> {
   return { ending: 'skipped', reason: setbacks || `There is no new evidence, and ${backlog}.` };
 }
 
-export function closeWithoutBriefs(job: Job, decided: Decided): Ending {
+export async function closeWithoutBriefs(job: Job, collection: Collection, decided: Decided): Promise<Ending> {
   const reason =
     decided.repeats.length > 0
       ? `Every brief repeated a recent post or one in the archive: ${decided.repeats.map(({ topic }) => `"${topic}"`).join(', ')}.`
       : `The Strategist chose to write nothing: ${oneLine(decided.reasoning)}`;
-  return { ending: 'skipped', reason, note: progressNote(job, decided) };
+  // After a repeat the Strategist is told of it, and may think of something else.
+  const isFinal = job.domain.settings.research && !job.run.offline && decided.repeats.length === 0;
+  const basis = isFinal ? await basisOf(job, collection) : undefined;
+  return { ending: 'skipped', reason, note: progressNote(job, decided), basis };
 }
 
 /**

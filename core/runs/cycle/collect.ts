@@ -19,6 +19,8 @@ export const Collection = z.object({
   evidence: z.array(Evidence),
   /** There is new evidence, an open backlog item or a newly fired rule, or a topic can be researched. */
   hasWork: z.boolean(),
+  /** Its only work is that a topic can be researched. */
+  onlyResearch: z.boolean().optional(),
   /** The open backlog items on offer. */
   backlog: z.array(z.string()),
   /** The rules that have fired. A firing has an identity, so that it is new until a plan has been offered it. */
@@ -63,13 +65,12 @@ export function collect(job: Job): Promise<Collection> {
     const problems = intakes.flatMap(({ report, problems }) => problems.map((problem) => `${report.name}: ${problem}`));
     for (const msg of problems) job.runtime.log({ level: 'warn', msg, ...job.about, step: 'collect' });
     const canResearch = job.domain.settings.research !== undefined && !job.run.offline;
+    const hasNews =
+      news.flat().length > 0 || backlog.length > 0 || rules.some(({ identity }) => !isSeen(state, identity));
     return {
       evidence: labelled([...withoutDuplicates([...items, ...again]), ...factsOf(job.prose), ...metrics]),
-      hasWork:
-        canResearch ||
-        news.flat().length > 0 ||
-        backlog.length > 0 ||
-        rules.some(({ identity }) => !isSeen(state, identity)),
+      hasWork: hasNews || canResearch,
+      onlyResearch: !hasNews && canResearch,
       backlog: backlog.map(({ id }) => id),
       rules,
       figures: measured.figures,

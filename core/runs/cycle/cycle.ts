@@ -6,6 +6,7 @@ import { observe } from './observe.ts';
 import { plan } from './plan.ts';
 import { preflight, tooManyPending } from './preflight.ts';
 import { researched } from './research.ts';
+import { skipIfUnchanged } from './unchanged.ts';
 import { writeUp } from './write-up.ts';
 
 /**
@@ -20,11 +21,13 @@ export async function run(job: Job): Promise<Ending> {
 
   const collection = await collect(job);
   if (!collection.hasWork) return closeWithoutWork(job);
+  const skipped = await skipIfUnchanged(job, collection);
+  if (skipped) return skipped;
 
   const observed = await observe(job, collection);
 
   const decided = await plan(job, collection, observed);
-  if (decided.assignments.length === 0) return closeWithoutBriefs(job, decided);
+  if (decided.assignments.length === 0) return closeWithoutBriefs(job, collection, decided);
 
   for (const planned of decided.assignments) {
     const assignment = await researched(job, planned);
