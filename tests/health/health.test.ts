@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, WEEK } from '../../core/io/clock.ts';
 import { queueDigest } from '../../core/notices/digest.ts';
+import { addOwnTopic } from '../../core/operator/actions/backlog.ts';
 import { approvePost } from '../../core/operator/actions/decide.ts';
 import { cancel, retry, unpublishPost } from '../../core/operator/actions/recover.ts';
 import { startCycle } from '../../core/operator/actions/run.ts';
@@ -112,4 +113,26 @@ test('missed slots are in the status and the digest, and a run by hand makes up 
   expect(await statusOf(workspace)).toMatchObject({ healthy: true, domains: [{ missed: [{ count: 2 }] }] });
   await daemon.at('2026-03-18T07:00Z');
   expect((await statusOf(workspace)).domains).toMatchObject([{ missed: undefined }]);
+});
+
+test('a domain with nothing to do is not ill for a missed slot, until a topic waits or a week has gone unread', async () => {
+  const blog = quietWorkspace({ schedule: '0 2 * * *' });
+  const daemon = await startScheduler(blog.root, '2026-03-01T01:00Z');
+  const { workspace } = daemon;
+  const isHealthyAt = async (time: string) => {
+    await daemon.at(time);
+    return (await statusOf(workspace)).healthy;
+  };
+  await daemon.at('2026-03-01T02:00Z');
+  expect([await isHealthyAt('2026-03-02T20:00Z'), await isHealthyAt('2026-03-06T20:00Z')]).toEqual([true, true]);
+  expect([await daemon.notices(), (await statusOf(workspace)).domains]).toMatchObject([
+    [],
+    [{ missed: [{ count: 5 }] }],
+  ]);
+  expect(await isHealthyAt('2026-03-08T20:00Z')).toBe(false);
+
+  expect(await isHealthyAt('2026-03-09T02:00Z')).toBe(true);
+  await daemon.at('2026-03-10T20:00Z');
+  await addOwnTopic(workspace, 'blog', { topic: 'Queues', angle: '' }, 'cli');
+  expect([await isHealthyAt('2026-03-10T21:00Z'), await isHealthyAt('2026-03-11T20:00Z')]).toEqual([true, false]);
 });

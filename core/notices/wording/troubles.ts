@@ -1,6 +1,7 @@
 import { wasEditedByHand } from '../../channels/edited.ts';
 import { formatDuration } from '../../config/values.ts';
 import { localTime } from '../../io/calendar.ts';
+import { DAY } from '../../io/clock.ts';
 import type { FailureData } from '../../io/failure.ts';
 import { times } from '../../io/words.ts';
 import type { DomainState } from '../../model/domain.ts';
@@ -11,6 +12,7 @@ import { isOver, isUnsent, lastFailureOf, type Post, postState, timesSent } from
 import { type Run, unfinishedRuns } from '../../model/runs.ts';
 import type { Missed } from '../../model/schedule.ts';
 import type { Steps } from '../../model/steps.ts';
+import { agendaOf } from '../../runs/cycle/agenda.ts';
 import { isTakenUp } from '../../runs/cycle/close.ts';
 import type { Domain } from '../../workspace/domain.ts';
 import { channelName, channelSettingsOf } from '../../workspace/wiring.ts';
@@ -18,6 +20,8 @@ import { causeOf } from '../incidents.ts';
 import { lateTopics } from './calendar.ts';
 
 const SOURCE_FAILURES_TO_NOTIFY = 3;
+/** Under a week, so that a weekly domain's missed slot always counts. */
+const IDLE_FOR = 6 * DAY;
 
 /** All that is wrong with a domain now. A failure that is still being retried does not count yet. */
 export function troublesIn(domain: Domain, state: DomainState, now: number): Trouble[] {
@@ -117,12 +121,26 @@ function stoppedPosts({ settings }: Domain, state: DomainState): Trouble[] {
   });
 }
 
-function missedCycles({ name, timezone }: Domain, { missed: { cycle }, pausedAt }: DomainState): Trouble[] {
-  if (!cycle || cycle.isMadeUp || pausedAt !== undefined) return [];
+function missedCycles(domain: Domain, state: DomainState): Trouble[] {
+  const { name, timezone } = domain;
+  const { cycle } = state.missed;
+  if (!cycle || cycle.isMadeUp || state.pausedAt !== undefined || wasIdle(domain, state, cycle)) return [];
   const message = `Missed ${describeMissed(cycle, timezone)}, while no daemon could work.`;
   const did = 'It was too late to make up for that (catch_up). The next slot runs as usual.';
   const failure: FailureData = { class: 'interrupted', message };
   return [{ cause: `missed:${name}`, step: 'schedule', failure, did, next: { action: 'run', id: name } }];
+}
+
+/**
+ * Whether the last run had nothing to do, and no topic or note waited for the missed slots. Only a run can tell whether a source
+ * has news, so this holds only for `IDLE_FOR`.
+ */
+function wasIdle(domain: Domain, state: DomainState, { last }: Missed): boolean {
+  const run = Object.values(state.runs).findLast(({ kind }) => kind === 'cycle');
+  if (run?.end?.ending !== 'skipped' || last - run.startedAt > IDLE_FOR) return false;
+  const { due, free } = agendaOf(domain, state, last);
+  const arrivals = [...[...due, ...free].map(({ filedAt }) => filedAt), ...state.notes.map(({ at }) => Date.parse(at))];
+  return arrivals.every((at) => at > last);
 }
 
 function paused({ timezone }: Domain, { id, steps }: { id: string; steps: Steps }): Trouble[] {
