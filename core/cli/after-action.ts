@@ -24,7 +24,9 @@ export async function finishRun(session: Session, { domain, run }: Started): Pro
 export async function sendAndReport(session: Session, decision: Decision | ProposalDecision): Promise<Result> {
   if ('proposal' in decision) return proposalResult(decision);
   const workspace = await session.act();
-  const turn = await workInForeground(workspace, decision.domain, { post: decision.post });
+  const turn = await workInForeground(workspace, decision.domain, {
+    posts: [decision.post, ...(decision.others ?? [])],
+  });
   const { json, lines } = await postsAfter(workspace, decision);
   const { outcome, failure } =
     turn.turn === 'broken' ? ({ outcome: 'failed', ...turn } as const) : outcomeOf(undefined, json.posts);
@@ -58,7 +60,7 @@ export function proposalResult({ proposal: id, message, ...rest }: ProposalDecis
   return { json: { id, ...rest }, text: message, code: rest.state === 'stale' ? 1 : 0 };
 }
 
-/** Where the post that was decided on stands, with the other posts of its draft. */
+/** Where the post that was decided on stands, with the other posts that the decision covers. */
 async function postsAfter(workspace: Workspace, decision: Decision) {
   const posts = await postsDecided(workspace, decision);
   const state = posts.find(({ id }) => id === decision.post)?.state;

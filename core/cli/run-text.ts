@@ -36,10 +36,10 @@ export function describePosts(posts: PostReport[]): string {
   return [table(undefined, rows), ...stale].join('\n');
 }
 
-export function paintOutcome(run: { outcome: RunRow['outcome']; ended_as?: string }): string {
+export function paintOutcome(run: { outcome: RunRow['outcome']; ended_as?: string; stage?: string }): string {
   const { outcome } = run;
   if (outcome === 'done') return paint('green', outcome);
-  if (needsAttention(outcome)) return paint('red', outcome);
+  if (needsAttention(outcome) && !run.stage) return paint('red', outcome);
   return paint(outcome === 'published' || outcome === 'previewed' ? 'green' : 'yellow', outcomeInWords(run));
 }
 

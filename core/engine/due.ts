@@ -14,9 +14,9 @@ import { resumesAt } from './runs.ts';
 /** Which of a domain's runs a caller takes on. Every caller also takes on the domain's posts. */
 export interface Scope {
   allRuns?: boolean;
-  /** The run, or the post, that the operator asked for. Its posts are sent even while the domain is paused. */
+  /** The run, or the posts, that the operator asked for. Their drafts are sent even while the domain is paused. */
   run?: string;
-  post?: string;
+  posts?: string[];
 }
 
 export const EVERYTHING: Scope = { allRuns: true };
@@ -68,7 +68,7 @@ function runsIn(scope: Scope, state: DomainState): Run[] {
 }
 
 /** The moves that are made although the domain is paused. */
-function askedFor({ run, post }: Scope, state: DomainState, moves: Move[]): Move[] {
-  const drafts = run ? draftsOfRun(state, run).map(({ id }) => id) : [state.posts[post ?? '']?.draft];
+function askedFor({ run, posts = [] }: Scope, state: DomainState, moves: Move[]): Move[] {
+  const drafts = run ? draftsOfRun(state, run).map(({ id }) => id) : posts.map((id) => state.posts[id]?.draft);
   return moves.filter(({ kind, draft }) => kind === 'unpublish' || drafts.includes(draft.id));
 }

@@ -2,6 +2,7 @@ import { HOUR } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import type { DomainState } from '../model/domain.ts';
 import { type Draft, isSameEdition, postsOf, publishedCopies, type Relay, type Version } from '../model/drafts.ts';
+import { editionsWith } from '../model/editions.ts';
 import { needsUpdate } from '../model/posts.ts';
 import { unfinishedRuns } from '../model/runs.ts';
 import { isBeingAmended } from '../publish/moves.ts';
@@ -53,7 +54,7 @@ async function startOwedEditions(leased: LeasedDomain): Promise<void> {
   const state = await leased.journal.read();
   for (const draft of structuredClone(Object.values(state.drafts).filter((it) => canBeTranslated(state, it)))) {
     // A retry of the draft's own run writes them itself.
-    const written = Object.values(state.drafts).filter(({ item, run }) => item === draft.item && run === draft.run);
+    const written = editionsWith(state, draft);
     const editions = draft.owed?.filter((it) => !written.some((other) => isSameEdition(it, other))) ?? [];
     const runs: Relay[] = [];
     if (editions.length > 0) {

@@ -32,6 +32,8 @@ export interface RunReport {
   outcome: RunOutcome;
   /** For a `skipped` run that did have something to write: what became of it. */
   ended_as?: 'cancelled' | 'dropped' | PostState;
+  /** What a `waiting` or a `scheduled` run is at, where the outcome alone would mislead. */
+  stage?: 'running' | 'queued' | 'submitted';
   cost_usd: number;
   /** The part of the cost that is calls which never reported, counted at their reservations. */
   estimated_usd?: number;
@@ -43,6 +45,8 @@ export interface RunReport {
   offline?: boolean;
   posts: PostReport[];
 }
+
+type Summary = Pick<RunReport, 'outcome' | 'ended_as' | 'stage' | 'failure' | 'reason'>;
 
 export interface PostReport {
   id: string;
@@ -105,10 +109,7 @@ export async function reportRun(workspace: Workspace, domain: Domain, id: string
   };
 }
 
-export function outcomeOf(
-  run: Pick<Run, 'end' | 'steps'> | undefined,
-  posts: PostReport[],
-): Pick<RunReport, 'outcome' | 'ended_as' | 'failure' | 'reason'> {
+export function outcomeOf(run: Pick<Run, 'end' | 'steps'> | undefined, posts: PostReport[]): Summary {
   if (run && !run.end) return { outcome: 'waiting', failure: lastFailureOf(run)?.failure ?? UNDER_WAY };
   if (run?.end?.ending === 'failed') return { outcome: 'failed', failure: run.end.failure };
   if (run?.end?.ending === 'cancelled')
@@ -117,7 +118,28 @@ export function outcomeOf(
   const outcome = OUTCOMES.find((it) => posts.some((post) => outcomeOfPost(post) === it)) ?? 'skipped';
   const failure = posts.find((post) => outcomeOfPost(post) === outcome)?.failure;
   if (outcome === 'skipped' && !reason && posts[0]) return { outcome, ended_as: stateInWords(posts[0]) };
-  return { outcome, reason, failure: outcome === 'waiting' ? (failure ?? UNDER_WAY) : failure };
+  const stage = outcome === 'scheduled' && posts.some(({ state }) => state === 'submitted') ? 'submitted' : undefined;
+  return { outcome, stage, reason, failure: outcome === 'waiting' ? (failure ?? UNDER_WAY) : failure };
+}
+
+/**
+ * A run's summary for someone who only looks. Work that is going on, or has yet to begin, has not failed. `isLeased` says
+ * whether some process is working on the domain.
+ */
+export function outcomeAsSeen(
+  run: Pick<Run, 'end' | 'steps'> | undefined,
+  posts: PostReport[],
+  isLeased: boolean,
+): Summary {
+  const summary = outcomeOf(run, posts);
+  if (summary.outcome !== 'waiting') return summary;
+  const steps = run && !run.end ? Object.values(run.steps) : undefined;
+  if (steps?.length === 0) return { outcome: 'waiting', stage: 'queued' };
+  const isInStep = steps?.some(({ running }) => running) ?? posts.some(({ state }) => state === 'publishing');
+  const isWaitingOut = steps?.some(({ running, lastFailure }) => !running && lastFailure?.next_at);
+  const isGoing = summary.failure === UNDER_WAY || (isInStep && !isWaitingOut);
+  if (isLeased && isGoing) return { outcome: 'waiting', stage: 'running' };
+  return summary.failure === UNDER_WAY ? { outcome: 'waiting', failure: LEFT } : summary;
 }
 
 export function reportPosts(state: DomainState, draft: Draft): PostReport[] {
@@ -149,8 +171,16 @@ export function reportPosts(state: DomainState, draft: Draft): PostReport[] {
 }
 
 /** What a person is shown as a run's outcome. Scripts read `outcome`, which has fewer values. */
-export function outcomeInWords({ outcome, ended_as }: { outcome: string; ended_as?: string }): string {
-  return ended_as ?? outcome;
+export function outcomeInWords({
+  outcome,
+  ended_as,
+  stage,
+}: {
+  outcome: string;
+  ended_as?: string;
+  stage?: string;
+}): string {
+  return ended_as ?? stage ?? outcome;
 }
 
 export function stateInWords({ state, ended_as }: PostReport): PostState | 'dropped' {
@@ -165,6 +195,12 @@ export function needsAttention(outcome: RunOutcome): boolean {
 const UNDER_WAY: FailureData = {
   class: 'interrupted',
   message: 'It is under way in another process, or is still to be taken up.',
+};
+
+const LEFT: FailureData = {
+  class: 'interrupted',
+  message: 'It is unfinished, and no process is working on it now.',
+  fix: 'The daemon goes on with it, and so does "harness-ops run".',
 };
 
 function outcomeOfPost({ state, update, failure, send_at }: PostReport): RunOutcome {

@@ -34,5 +34,7 @@ export type NextAction = z.infer<typeof NextAction>;
 export const Button = NextAction.extend({
   action: NextAction.shape.action.extract(['approve', 'reject', 'retry', 'revert']),
   id: z.string(),
+  /** For an approval of all of an article's waiting editions: the id that names them. */
+  editions: z.string().optional(),
 });
 export type Button = z.infer<typeof Button>;

@@ -14,7 +14,7 @@ export const Notice = z.object({
   body: z.string(),
   /** What to do about it, the likeliest first. It becomes the last line, and buttons where a destination has them. */
   next: z.array(NextAction).optional(),
-  /** Buttons with no such line, as under the answer to `/show`. */
+  /** Buttons in place of those of `next`, or with no such line, as under the answer to `/show`. */
   buttons: z.array(Button).optional(),
   /** Artifacts of `domain` to show with it. */
   images: z.array(z.object({ name: z.string(), hash: z.string() })).optional(),

@@ -11,6 +11,8 @@ const Asked = z.object({
   text: z.string(),
   /** For a button: the version of the text that it was shown with. */
   version: z.string().optional(),
+  /** For a button that approves all of an article's waiting editions: the id that names them. */
+  editions: z.string().optional(),
   /** For a message: when it was written, which may be a day before it is read. */
   written_at: z.iso.datetime().optional(),
 });

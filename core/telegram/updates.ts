@@ -61,11 +61,11 @@ export function mayAct({ chat_id, users }: TelegramSettings, { chat, user, inGro
 }
 
 /** The first line of the answer to a rejection. A reply to a message that begins so is taken as the reason. */
-export function rejectedLine(id: string): string {
-  return `Rejected ${id}.`;
+export function rejectedLine(id: string, name?: string): string {
+  return name ? `Rejected ${id}, ${name}.` : `Rejected ${id}.`;
 }
 
-const REJECTED_LINE = /^Rejected ([a-z]-\w+)\./;
+const REJECTED_LINE = /^Rejected ([a-z]-\w+)[.,]/;
 
 /**
  * What an update asks for, if anything, and the bot that it names. In a private chat, a message with a link is taken as
@@ -76,7 +76,7 @@ export function requestOf(
   { inGroup }: Sender,
 ): (Omit<Asked, 'update' | 'by'> & { bot?: string }) | undefined {
   const button = callback_query && readButton(callback_query.data);
-  if (button) return { command: button.action, text: button.id, version: button.version };
+  if (button) return { command: button.action, text: button.id, version: button.version, editions: button.editions };
   if (!message) return undefined;
   // What is forwarded is someone else's words.
   const said = message.forward_origin ? '' : (message.text ?? '').trim();

@@ -109,7 +109,7 @@ function resolve({ workspace, form }: Visit, id: string) {
 function deciderOf(form: URLSearchParams): Decider {
   const version = form.get('version');
   if (!version) throw new UsageError('The form does not say which version of the draft it is about.');
-  return { by, version };
+  return { by, version, editions: form.get('editions') ?? undefined };
 }
 
 /** Without this check, a post's id on a proposal's route would approve a draft without naming its version. */

@@ -58,3 +58,8 @@ export function payerOf(workspace: Workspace, run: string, domain?: Domain): Pay
     run,
   };
 }
+
+/** Whether some process is working on the domain now. */
+export async function isLeased({ store }: Workspace, domain: string): Promise<boolean> {
+  return (await store.holder(domainLease(domain))) !== undefined;
+}

@@ -18,7 +18,15 @@ async function opened(start: string, timezone = 'UTC') {
   async function file(name: string, blocked?: string) {
     const [draft, post, title] = [`d-${++made}`, `p-${made}`, `Post ${made}`];
     const version = { hash: 'h', evidence: 'e', report: 'r', assets: [], title, blocked };
-    const filing = { draft, run: 'r-1', item: 'b-1', format: 'article', language: 'en', version, approval: 'auto' };
+    const filing = {
+      draft,
+      run: 'r-1',
+      item: `b-${made}`,
+      format: 'article',
+      language: 'en',
+      version,
+      approval: 'auto',
+    };
     const receipt = { ref: post, url: `https://example.com/${made}`, live: true };
     await domainJournal(workspace, name).transact(() => [
       { type: 'draft.filed', ...filing, posts: [{ id: post, channel: 'folder' }] },

@@ -6,7 +6,7 @@ import { retry, unpublishPost } from '../../core/operator/actions/recover.ts';
 import type { ApiRequest } from '../support/api.ts';
 import { testClock } from '../support/desk.ts';
 import { briefs, DRAFT } from '../support/newsroom.ts';
-import { strategy } from '../support/workspace.ts';
+import { strategy, workspace } from '../support/workspace.ts';
 import { BY, png, writersDesk } from '../support/writing.ts';
 
 const JAPANESE = { title: '速いジョブキュー', body: '遅延の中央値は120 msから45 msに下がりました。[E1]' };
@@ -197,4 +197,19 @@ test('a run that 0.1.0 left among its editions goes on, and pays for no finished
   const { posts } = await desk.run();
   expect(posts.map(({ state }) => state)).toEqual(['blocked', 'scheduled', 'scheduled']);
   expect(desk.roles()).toEqual(['marketer', 'reviewer']);
+});
+
+test('"show --editions" prints the id with which "approve" publishes them all, even in a paused domain', async () => {
+  const channels = [
+    { type: 'folder', name: 'site', path: 'out' },
+    { type: 'command', name: 'social', format: 'short', command: 'mkdir -p social && cat > social/post.json' },
+  ];
+  const { cli, json, run } = await workspace({ settings: { approval: 'ask', channels } });
+  const [, { id }] = (await run('--offline')).posts;
+  await cli('pause');
+  expect((await cli('show', id)).stdout).toContain(`harness-ops show ${id} --editions`);
+  const [, next = ''] =
+    /To approve them all: harness-ops (.*)/.exec((await cli('show', id, '--editions')).stdout) ?? [];
+  expect(await json('approve', id, '--editions', 'another')).toMatchObject({ code: 1, error: { class: 'refused' } });
+  expect(await json(...next.split(' '))).toMatchObject({ code: 0, posts: Array(2).fill({ state: 'published' }) });
 });

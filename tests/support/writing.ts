@@ -40,7 +40,7 @@ export async function writersDesk(setup: Parameters<typeof workspace>[0] = {}, c
     work,
     startSubmitting: start,
     submit: (name: string, domain?: string) => work(start(name, domain)),
-    approve: async (id: string) => workInForeground(ws, (await approvePost(ws, id, BY)).domain, { post: id }),
+    approve: async (id: string) => workInForeground(ws, (await approvePost(ws, id, BY)).domain, { posts: [id] }),
     open: (id: string) => openPost(ws, id),
     state: (domain = 'blog') => domainJournal(ws, domain).read(),
     prompts: (role: string) => files.api.requests.filter((it) => it.role === role).map(({ prompt }) => prompt),

@@ -27,15 +27,17 @@ test('Approve records once however often it is pressed, wakes the domain, and te
   const asSent = structuredClone(draft);
   first.startBot();
   expect(draft.text).toContain('Median latency fell from 120 ms to 45 ms.');
-  expect((await answerTo(() => tg.press(asSent, 'Approve'))).text).toContain(`Approved ${id}.`);
+  expect((await answerTo(() => tg.press(asSent, 'Approve'))).text).toContain(`Approved ${id}, "`);
   expect((await answerTo(() => tg.press(asSent, 'Approve'))).text).toBe(`${id} was approved already.`);
   expect([records(undefined, 'draft.approved'), first.woken, list('out')]).toMatchObject([
     [{ by: 'telegram:4242' }],
     ['blog'],
     [],
   ]);
-  await eventually(() => expect([tg.toasts[0], draft.buttons]).toEqual([`Approved ${id}.`, []]));
-  expect((await answerTo(work)).text).toContain(`${id} on folder: published`);
+  await eventually(() =>
+    expect([tg.toasts[0], draft.buttons]).toEqual([expect.stringContaining(`Approved ${id}, "`), []]),
+  );
+  expect((await answerTo(work)).text).toMatch(new RegExp(`^blog: ".+", published\n.*${id} on folder: published`, 's'));
   expect(tg.violations).toEqual([]);
 });
 
@@ -108,7 +110,7 @@ test('a run that the operator started and that fails is told of, and can be retr
   const [{ run }] = records(undefined, 'run.started');
   await advance(workspace, await loadDomain(workspace, 'blog'));
   await eventually(() => expect(tg.messages).toHaveLength(3));
-  expect(tg.texts()).toContainEqual(expect.stringContaining(`blog: ${run}, failed`));
+  expect(tg.texts()).toContainEqual(expect.stringContaining(`blog: run ${run}, failed`));
   expect(tg.messages.slice(1).map(({ buttons }) => buttons[0].callback_data)).toEqual(Array(2).fill(`retry:${run}`));
   expect((await answerTo(`/show ${run}`)).text).toContain('/nowhere/claude');
   expect((await answerTo('/retry')).text).toBe(`Retrying blog: ${run}.`);
@@ -159,12 +161,12 @@ test('/resolve settles a post of unknown outcome, and one look at the channel al
     expect((await answerTo(`/resolve ${id} ${unclear}`)).text).toContain(`/resolve ${id} drop: give up`);
 
   const date = Math.floor(clock.now() / 1000);
-  expect((await answerTo(`/resolve ${id} —absent`)).text).toBe(`Sending ${id} again.`);
+  expect((await answerTo(`/resolve ${id} —absent`)).text).toContain(`Sending again: ${id}, "`);
   await workInForeground(workspace, domain, {});
   tg.say(`/resolve ${id} absent`, { date });
   await eventually(() => expect(tg.texts().join()).toContain('again since you wrote that'));
   tg.say(`/resolve ${id} Published https://example.com/a`);
-  await eventually(() => expect(tg.texts()).toContain(`${id} is recorded as published.`));
+  await eventually(() => expect(tg.texts().join()).toContain(`Recorded as published: ${id}, "`));
   expect(records(undefined, 'post.delivered')).toMatchObject([{ receipt: { url: 'https://example.com/a' } }]);
   expect([read('sends'), records(undefined, 'post.absent').length]).toEqual(['sent\nsent\n', 1]);
 });

@@ -12,9 +12,14 @@ const showCommand = command({
   usage: 'show <id>',
   summary: "print a post's draft with what the gate found, or a proposal with its diff",
   example: 'show p-7k2m9x4q',
-  options: { '--raw': "print only a post's draft, as a Markdown file to edit" },
-  input: z.object({ id, raw: z.boolean().default(false) }),
-  run: async ({ id, raw }, session) => show(await session.view(), id, raw),
+  options: {
+    '--raw': "print only a post's draft, as a Markdown file to edit",
+    '--editions': 'also print its other editions that await approval',
+  },
+  input: z
+    .object({ id, raw: z.boolean().optional(), editions: z.boolean().optional() })
+    .refine(({ raw, editions }) => !(raw && editions), '--raw prints one draft, so it does not go with --editions.'),
+  run: async ({ id, ...options }, session) => show(await session.view(), id, options),
 });
 
 const approveCommand = command({
@@ -23,10 +28,11 @@ const approveCommand = command({
   example: 'approve p-7k2m9x4q',
   options: {
     '--at <time>': 'when it goes out, in the domain\'s zone: "2027-03-13 09:00", "friday 09:00", 17:30 or now',
+    '--editions <id>': 'also approve the editions that "show --editions" printed with this id',
   },
-  input: z.object({ id, at: z.string().optional() }),
-  async run({ id, at }, session) {
-    return sendAndReport(session, await approve(await session.act(), id, session.decider, at));
+  input: z.object({ id, at: z.string().optional(), editions: z.string().optional() }),
+  async run({ id, at, editions }, session) {
+    return sendAndReport(session, await approve(await session.act(), id, { ...session.decider, editions }, at));
   },
 });
 

@@ -12,13 +12,18 @@ const MOST_BYTES = 64;
 
 /** A button whose data is too long is left out. Telegram would refuse the message, and a shortened id is another id. */
 export function keyboardOf(buttons: Button[]): InlineKeyboardMarkup | undefined {
-  const row = buttons
-    .map(({ action, id, version }) => ({
-      text: LABELS[action],
-      callback_data: [action, id, version].filter(Boolean).join(':'),
-    }))
-    .filter(({ callback_data }) => Buffer.byteLength(callback_data) <= MOST_BYTES);
-  return row.length > 0 ? { inline_keyboard: [row] } : undefined;
+  // A row of its own keeps the wider approval from being pressed by a slip.
+  const rows = [buttons.filter(({ editions }) => !editions), buttons.filter(({ editions }) => editions)]
+    .map((row) => row.map(keyOf).filter(({ callback_data }) => Buffer.byteLength(callback_data) <= MOST_BYTES))
+    .filter((row) => row.length > 0);
+  return rows.length > 0 ? { inline_keyboard: rows } : undefined;
+}
+
+function keyOf({ action, id, version, editions }: Button) {
+  return {
+    text: editions ? 'Approve all editions' : LABELS[action],
+    callback_data: [action, id, version, editions].filter(Boolean).join(':'),
+  };
 }
 
 /** The actions that can be offered as buttons. */
@@ -27,6 +32,6 @@ export function buttonsAmong(actions: unknown[]): Button[] {
 }
 
 export function readButton(data: string): Button | undefined {
-  const [, action, id, version] = /^(\w+):([^:\s]+)(?::(.+))?$/.exec(data) ?? [];
-  return Button.safeParse({ action, id, version }).data;
+  const [, action, id, version, editions] = /^(\w+):([^:\s]+)(?::([^:]+)(?::(.+))?)?$/.exec(data) ?? [];
+  return Button.safeParse({ action, id, version, editions }).data;
 }

@@ -1,34 +1,25 @@
 import { formatDuration } from '../../config/values.ts';
-import { critical, describeFinding, isWaivable } from '../../gate/report.ts';
-import { openDraft } from '../../gate/stored.ts';
 import { WEEK } from '../../io/clock.ts';
 import type { BacklogItem } from '../../model/backlog.ts';
 import type { DomainState } from '../../model/domain.ts';
-import { awaitsOperator, type Draft, leadPost, liveDrafts, postsOf, versionOf } from '../../model/drafts.ts';
+import { type Draft, liveDrafts, postsOf } from '../../model/drafts.ts';
 import type { NoticeContent } from '../../model/outbox.ts';
 import { canRevive, type Post } from '../../model/posts.ts';
 import type { Ending, Run } from '../../model/runs.ts';
-import { describeHold } from '../../publish/hold.ts';
 import { whyOutOfReach } from '../../publish/reach.ts';
-import { sideBySide } from '../../runs/amend/side-by-side.ts';
 import type { Domain } from '../../workspace/domain.ts';
 import { channelsOf } from '../../workspace/wiring.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Announcement } from '../outbox.ts';
-import { sendableDraft, withoutSecretsOf } from './draft.ts';
+import { decisionAnnouncements } from './decision.ts';
+import { nameOf } from './draft.ts';
 import { proposalAnnouncements } from './proposals.ts';
-import { describeSideBySide, recheckAnnouncements } from './recheck.ts';
+import { recheckAnnouncements } from './recheck.ts';
 import { isRequest, stoppedRequest } from './troubles.ts';
 
 /** A domain's one-time notices: decisions that are due, drafts that expired, subjects that were dropped, and requests that were not carried out. */
 export function announcementsOf(workspace: Workspace, domain: Domain, state: DomainState): Announcement[] {
   const isRecent = (at = 0) => workspace.clock.now() - at < WEEK;
-  const decisions = liveDrafts(state)
-    .filter(awaitsOperator)
-    .map((draft) => ({
-      key: `draft:${draft.id}:${draft.gatedAt}`,
-      write: () => decisionNotice(workspace, domain, state, draft),
-    }));
   const expiries = Object.values(state.drafts)
     .filter((draft) => draft.status === 'expired' && isRecent(draft.decidedAt))
     .map((draft) => ({
@@ -44,7 +35,7 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
     .filter((post) => post.outdated && !post.closed && isRecent(post.outdatedAt))
     .map((post) => ({
       key: `outdated:${post.id}:${post.outdated}`,
-      write: () => outdatedNotice(workspace, domain, post),
+      write: () => outdatedNotice(workspace, domain, post, state.drafts[post.draft]),
     }));
   // Under `approval: auto` nobody has heard of a patch yet, and it does nothing until someone merges it.
   const unmerged = liveDrafts(state)
@@ -57,7 +48,7 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
     .filter(({ id, closed }) => closed?.byItself && isRecent(closed.at) && !hasExpiredAt(state, id, closed.at))
     .map((item) => ({ key: `dropped:${item.id}:${item.closed?.at}`, write: () => droppedNotice(domain, item) }));
   return [
-    ...decisions,
+    ...decisionAnnouncements(workspace, domain, state),
     ...expiries,
     ...dropped,
     ...Object.values(state.backlog).flatMap((item) => setbackAnnouncement(domain, item, isRecent)),
@@ -69,59 +60,18 @@ export function announcementsOf(workspace: Workspace, domain: Domain, state: Dom
   ];
 }
 
-async function decisionNotice(
-  workspace: Workspace,
-  domain: Domain,
-  state: DomainState,
-  draft: Draft,
-): Promise<NoticeContent> {
-  const { content, report } = await openDraft(workspace.store.artifacts(domain.name), draft.version);
-  const id = leadPost(state, draft);
-  const version = versionOf(draft);
-  const blockers = critical(report.findings).map((finding, index) => `${index + 1}. ${describeFinding(finding)}`);
-  const warnings = report.findings
-    .filter(({ severity }) => severity === 'WARNING')
-    .map((it) => `- ${describeFinding(it)}`);
-  const isBlocked = draft.status === 'blocked';
-  const isUpdate = draft.published && draft.published.hash !== draft.version.hash;
-  const subject = `${isUpdate ? 'the update of ' : ''}"${content.title}"${draft.format === 'short' ? ' (a short post)' : ''}`;
-  const recheck = await sideBySide(workspace.store.artifacts(domain.name), state, draft, content);
-  const parts = [
-    recheck && withoutSecretsOf(content, report.findings, describeSideBySide(recheck)),
-    sendableDraft(content, report.findings),
-    `For: ${postsOf(state, draft)
-      .map(({ channel }) => channel)
-      .join(', ')}`,
-    describeHold(state, draft, domain.timezone, workspace.clock.now()),
-    isBlocked && draft.owed && 'Its other editions are written once it passes.',
-    isBlocked && ['The gate blocks it (gate-blocked):', ...blockers].join('\n'),
-    warnings.length > 0 && ["The gate's warnings:", ...warnings].join('\n'),
-  ];
-  const held = isBlocked ? `\nIt is held, and nothing was ${isUpdate ? 'changed' : 'published'}.` : '';
-  const waiver = critical(report.findings).some(isWaivable) ? (['waive'] as const) : [];
-  const remedies = [content.patch ? 'revise' : 'edit', ...waiver] as const;
-  const actions = [...(isBlocked ? remedies : (['approve'] as const)), 'reject' as const];
-  return {
-    level: 'decision',
-    domain: domain.name,
-    title: isBlocked ? `${domain.name}: the gate blocked ${subject}` : `${domain.name}: approve ${subject}?`,
-    body: `${parts.filter(Boolean).join('\n\n')}\n${held}`,
-    next: actions.map((action) => ({ action, id, version })),
-    images: content.assets.map(({ name, hash }) => ({ name, hash })),
-  };
-}
-
 function pushedNotice({ name }: Domain, { version }: Draft, { id, delivery }: Post): NoticeContent {
   const title = `${name}: "${version.title}" is ready to merge`;
   const body = `It passed the gate, and is at ${delivery?.receipt.url ?? delivery?.receipt.ref}`;
   return { level: 'info', domain: name, title, body, next: [{ action: 'show', id }] };
 }
 
-function outdatedNotice(workspace: Workspace, domain: Domain, post: Post): NoticeContent {
+function outdatedNotice(workspace: Workspace, domain: Domain, post: Post, draft?: Draft): NoticeContent {
   const { name } = domain;
   const { id, channel, delivery } = post;
   const obstacle = whyOutOfReach(post, channelsOf(workspace, domain), 'update');
-  const notice = { level: 'info', domain: name, title: `${name}: ${id} keeps its old text on ${channel}` } as const;
+  const title = `${name}: ${draft ? `${id}, ${nameOf(draft)},` : id} keeps its old text on ${channel}`;
+  const notice = { level: 'info', domain: name, title } as const;
   if (obstacle)
     return {
       ...notice,
@@ -156,7 +106,7 @@ function expiryNotice({ name, settings }: Domain, state: DomainState, draft: Dra
   return {
     level: 'info',
     domain: name,
-    title: `${name}: "${draft.version.title}" has expired`,
+    title: `${name}: ${nameOf(draft)} has expired`,
     body: lines.filter(Boolean).join('\n'),
     next: post && [{ action: 'retry', id: post.id }],
   };

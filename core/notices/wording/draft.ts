@@ -3,12 +3,18 @@ import { type DraftContent, gatedText } from '../../content/draft.ts';
 import { describeResults, diffOf } from '../../content/patch.ts';
 import type { Finding } from '../../gate/finding.ts';
 import { REDACTED } from '../../io/secrets.ts';
+import type { Draft } from '../../model/drafts.ts';
+
+/** How a heading names a draft. A short post may have the title of its article. */
+export function nameOf({ format, version }: Draft): string {
+  return `${format === 'short' ? 'the short post ' : ''}"${version.title}"`;
+}
 
 /** All that a reader would see, for the operator to read first. */
 export function readableDraft(content: Omit<DraftContent, 'slug'>): string {
   const { title, summary, tags, citations, assets, patch } = content;
-  const sources = Object.entries(citations).map(([label, it]) =>
-    `[${label}] ${[it.title, it.url].filter(Boolean).join(' ')}`.trim(),
+  const sources = Object.entries(citations).map(
+    ([label, it]) => `[${label}] ${[it.title, it.url].filter(Boolean).join(' ') || 'An untitled item, such as a note'}`,
   );
   const images = assets.map(({ name, cover }) => (cover ? `${name} (the cover)` : name));
   return [

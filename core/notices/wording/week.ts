@@ -5,6 +5,7 @@ import { dollars } from '../../io/money.ts';
 import { oneLine } from '../../io/words.ts';
 import type { DomainJournal, DomainState } from '../../model/domain.ts';
 import { awaitsOperator, type Draft, liveDrafts, postsOf } from '../../model/drafts.ts';
+import { editionsWith } from '../../model/editions.ts';
 import { kindOfId } from '../../model/ids.ts';
 import { deadLinksOf } from '../../model/links.ts';
 import type { NoticeContent } from '../../model/outbox.ts';
@@ -81,14 +82,15 @@ async function whatWentWrongIn(
   return { blocked: blocked.size, failures, missed };
 }
 
-/** One line for each draft that first went live in the week. */
+/** One line for each article, however many of its editions first went live in the week. */
 function publishedIn(state: DomainState, { from, to }: Week): string[] {
-  return Object.values(state.drafts).flatMap((draft) => {
-    const at = liveAt(state, draft);
+  const drafts = Object.values(state.drafts).filter((it) => liveAt(state, it) >= from && liveAt(state, it) < to);
+  return drafts.flatMap((draft) => {
+    const editions = editionsWith(state, draft).filter((it) => drafts.includes(it));
+    if (editions[0] !== draft) return [];
     const url = postsOf(state, draft).find(({ delivery }) => delivery?.receipt.url)?.delivery?.receipt.url;
-    return at >= from && at < to
-      ? [`- ${(draft.published ?? draft.version).title}`, url].filter(Boolean).join(' ')
-      : [];
+    const count = editions.length > 1 && `(${editions.length} editions)`;
+    return [`- ${(draft.published ?? draft.version).title}`, count, url].filter(Boolean).join(' ');
   });
 }
 

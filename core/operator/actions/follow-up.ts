@@ -4,6 +4,7 @@ import type { DomainState } from '../../model/domain.ts';
 import { awaitsOperator } from '../../model/drafts.ts';
 import { type NoticeContent, queued } from '../../model/outbox.ts';
 import { type Awaited, isSameWork } from '../../model/updates.ts';
+import { nameOf } from '../../notices/wording/draft.ts';
 import { workspaceJournal } from '../../recovery/runtime.ts';
 import { domainJournal, loadDomain } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -46,14 +47,15 @@ async function endingOf(
   const whole = await reportRun(workspace, domain, run);
   const draft = state.drafts[state.posts[post ?? '']?.draft ?? ''];
   const posts = draft && reportPosts(state, draft);
-  const report = posts ? { ...whole, ended_as: undefined, ...outcomeOf(undefined, posts), posts } : whole;
+  const report = posts
+    ? { ...whole, ended_as: undefined, stage: undefined, ...outcomeOf(undefined, posts), posts }
+    : whole;
   if (isUnderWay(report)) return void underWayAt.set(work, seq);
   if (endsInNewDrafts(state, report, work)) return 'announced';
-  const isHandedOver = report.outcome === 'scheduled' && !report.next_at;
   return {
     level: 'answer',
     domain: name,
-    title: `${name}: ${post ?? run}, ${isHandedOver ? 'submitted' : outcomeInWords(report)}`,
+    title: `${name}: ${draft ? nameOf(draft) : `run ${run}`}, ${outcomeInWords(report)}`,
     body: describeRun(report, domain.timezone),
     buttons: report.outcome === 'failed' ? [{ action: 'retry', id: run }] : undefined,
   };

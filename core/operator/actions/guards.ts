@@ -11,6 +11,8 @@ export interface Decider {
   by: string;
   /** The text that they were shown, as `versionOf` names it. */
   version?: string;
+  /** They were shown all of the draft's waiting editions, which `otherWaitingEditions` gave this id. */
+  editions?: string;
   /** The findings that they were shown, as `reportOf` names them. */
   report?: string;
   /** When they gave it, or last saw the state. `when` completes a refusal's "has changed since you…". */

@@ -7,7 +7,7 @@ import { draftsOfRun, openChange, type Run } from '../../model/runs.ts';
 import { describeHold } from '../../publish/hold.ts';
 import { comingMoves } from '../../publish/publish.ts';
 import { domainJournal, loadDomain } from '../../workspace/domain.ts';
-import { domainLease } from '../../workspace/lease.ts';
+import { isLeased } from '../../workspace/lease.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { runActions } from './allowed.ts';
 import type { OpenPost } from './post.ts';
@@ -69,9 +69,9 @@ export async function isPaused(workspace: Workspace, domain: string): Promise<bo
 }
 
 /** Whether work that is due is really being done. With no daemon it may wait for days. */
-async function isUnderWay({ store, clock }: Workspace, domain: string, timeline: TimelineEntry[]): Promise<boolean> {
-  const isFresh = timeline.some(({ at }) => clock.now() - Date.parse(at) < TIME_TO_BEGIN);
-  return isFresh || (await store.holder(domainLease(domain))) !== undefined;
+async function isUnderWay(workspace: Workspace, domain: string, timeline: TimelineEntry[]): Promise<boolean> {
+  const isFresh = timeline.some(({ at }) => workspace.clock.now() - Date.parse(at) < TIME_TO_BEGIN);
+  return isFresh || isLeased(workspace, domain);
 }
 
 /** Never, while the domain is paused or its settings are broken. */

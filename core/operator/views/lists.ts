@@ -1,4 +1,4 @@
-import { outcomeOf, type PostReport, type RunOutcome, type RunReport, reportPosts } from '../../engine/report.ts';
+import { outcomeAsSeen, type PostReport, type RunOutcome, type RunReport, reportPosts } from '../../engine/report.ts';
 import { iso } from '../../io/clock.ts';
 import type { FailureData } from '../../io/failure.ts';
 import type { DomainRecord, DomainState } from '../../model/domain.ts';
@@ -9,6 +9,7 @@ import { estimated, spentOnRun } from '../../model/spend.ts';
 import type { WorkspaceState } from '../../model/workspace.ts';
 import { workspaceJournal } from '../../recovery/runtime.ts';
 import { domainJournal } from '../../workspace/domain.ts';
+import { isLeased } from '../../workspace/lease.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { namesOf } from '../find.ts';
 
@@ -26,6 +27,7 @@ export interface RunRow {
   /** An Evolver's run makes no posts, so one that went well is `done`. */
   outcome: RunOutcome | 'done';
   ended_as?: RunReport['ended_as'];
+  stage?: RunReport['stage'];
   cost_usd: number;
   estimated_usd?: number;
   failure?: FailureData;
@@ -57,7 +59,10 @@ export async function listRuns(workspace: Workspace, { domain, last }: Selection
     for (const record of await recordsOfType(journal, 'run.started', 'run.ended', 'run.retried'))
       records.set(record.run, [...(records.get(record.run) ?? []), record]);
     const state = await journal.read();
-    rows.push(...[...records.values()].slice(-last).flatMap((own) => runRow(name, own, state, shared) ?? []));
+    const isWorking = await isLeased(workspace, name);
+    rows.push(
+      ...[...records.values()].slice(-last).flatMap((own) => runRow(name, own, state, shared, isWorking) ?? []),
+    );
   }
   return rows.sort((a, b) => b.started_at.localeCompare(a.started_at)).slice(0, last);
 }
@@ -81,6 +86,7 @@ export function runRow(
   records: DomainRecord[],
   state: DomainState,
   shared: WorkspaceState,
+  isWorking: boolean,
 ): RunRow | undefined {
   const start = records.find((record) => record.type === 'run.started');
   if (!start) return undefined;
@@ -92,7 +98,7 @@ export function runRow(
     (draft) => draft.run === id || draft.id === start.draft || recent?.drafts.includes(draft.id),
   );
   const posts = drafts.flatMap((draft) => reportPosts(state, draft));
-  const summary = outcomeOf({ end: ended?.end, steps: recent?.steps ?? {} }, posts);
+  const summary = outcomeAsSeen({ end: ended?.end, steps: recent?.steps ?? {} }, posts, isWorking);
   return {
     id,
     domain,

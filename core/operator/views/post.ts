@@ -3,7 +3,8 @@ import { toDraftFile } from '../../content/draft-file.ts';
 import { openDraft } from '../../gate/stored.ts';
 import { UsageError } from '../../io/failure.ts';
 import type { DomainState } from '../../model/domain.ts';
-import { type Draft, standingVersion } from '../../model/drafts.ts';
+import { type Draft, leadPost, standingVersion } from '../../model/drafts.ts';
+import { otherWaitingEditions } from '../../model/editions.ts';
 import { openChange } from '../../model/runs.ts';
 import { Amendment } from '../../runs/amend/amendment.ts';
 import { sideBySide } from '../../runs/amend/side-by-side.ts';
@@ -29,6 +30,14 @@ export async function openPost(workspace: Workspace, id: string) {
   return { ...found, ...opened, recheck, draft, standing: standing.content, edit, asFile };
 }
 export type OpenPost = Awaited<ReturnType<typeof openPost>>;
+
+/** The other editions that await approval, opened, with the id that approves them and this draft as they are now. */
+export async function openOtherEditions(workspace: Workspace, { state, draft }: OpenPost) {
+  if (state.drafts[draft.id]?.gatedAt !== draft.gatedAt) return { others: [] };
+  const { id, drafts } = otherWaitingEditions(state, draft);
+  // The state is live. A text that changes from here on no longer matches the id, so the approval is refused.
+  return { id, others: await Promise.all(drafts.map((it) => openPost(workspace, leadPost(state, it)))) };
+}
 
 /** One image of a post's draft. No other artifact can be read this way. */
 export async function readImageOf(

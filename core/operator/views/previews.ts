@@ -1,5 +1,6 @@
 import { classify, type Failure } from '../../io/failure.ts';
 import { type Draft, postsOf } from '../../model/drafts.ts';
+import { editionsWith } from '../../model/editions.ts';
 import type { Post } from '../../model/posts.ts';
 import { type PostPreview, previewPost } from '../../publish/preview.ts';
 import { loadDomain } from '../../workspace/domain.ts';
@@ -18,9 +19,7 @@ export async function channelVersions(
   { name, state, draft: own }: Pick<Awaited<ReturnType<typeof findPost>>, 'name' | 'state' | 'draft'>,
 ): Promise<ChannelVersion[]> {
   const scene = { workspace, state, domain: await loadDomain(workspace, name) };
-  const others = Object.values(state.drafts).filter(
-    ({ id, item, run }) => id !== own.id && item === own.item && run === own.run,
-  );
+  const others = editionsWith(state, own).filter(({ id }) => id !== own.id);
   const posts = [own, ...others]
     .flatMap((draft) => postsOf(state, draft).map((post) => ({ post, draft })))
     .filter(({ post, draft }) => !post.closed && (draft.status !== 'rejected' || post.delivery));

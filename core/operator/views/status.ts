@@ -1,4 +1,4 @@
-import { outcomeOf, type RunOutcome, reportPosts } from '../../engine/report.ts';
+import { outcomeAsSeen, type RunOutcome, reportPosts } from '../../engine/report.ts';
 import { nextCycle } from '../../engine/slots.ts';
 import { localDay } from '../../io/calendar.ts';
 import { iso } from '../../io/clock.ts';
@@ -16,7 +16,7 @@ import { type Problem, problemsOf } from '../../notices/health/health.ts';
 import { workspaceJournal } from '../../recovery/runtime.ts';
 import { type Domain, domainJournal, loadDomain } from '../../workspace/domain.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';
-import { domainLease } from '../../workspace/lease.ts';
+import { isLeased } from '../../workspace/lease.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { unusedInLibraries } from './libraries.ts';
 
@@ -42,7 +42,7 @@ export interface DomainStatus {
   paused?: boolean;
   /** Some process is working on it now. */
   working?: boolean;
-  last_run?: { id: string; at: string; outcome: RunOutcome; ended_as?: string; late?: boolean };
+  last_run?: { id: string; at: string; outcome: RunOutcome; ended_as?: string; stage?: string; late?: boolean };
   next_run?: string;
   /** The latest slots of each kind of run that got none, until one is served on time. */
   missed?: { kind: string; first: string; last: string; count?: number }[];
@@ -87,10 +87,10 @@ export async function statusOf(workspace: Workspace, { libraries = false } = {})
     try {
       const state = await domainJournal(workspace, name).read();
       pending.push(...pendingIn(name, state), ...unanswered(state).map((proposal) => pendingProposal(name, proposal)));
-      Object.assign(status, activityOf(state));
+      Object.assign(status, activityOf(state, await isLeased(workspace, name)));
       const domain = await loadDomain(workspace, name);
       loaded.set(name, domain);
-      Object.assign(status, await outlookOf(workspace, domain, state));
+      Object.assign(status, outlookOf(workspace, domain, state));
       if (libraries) status.libraries = await unusedInLibraries(workspace, domain);
     } catch (error) {
       status.failure = classify(error).toJSON();
@@ -113,25 +113,25 @@ export async function statusOf(workspace: Workspace, { libraries = false } = {})
   };
 }
 
-function activityOf(state: DomainState): Partial<DomainStatus> {
+function activityOf(state: DomainState, working: boolean): Partial<DomainStatus> {
   const run = Object.values(state.runs).findLast(({ kind }) => kind === 'cycle');
   const posts = run?.drafts.flatMap((id) => (state.drafts[id] ? reportPosts(state, state.drafts[id]) : [])) ?? [];
-  const { outcome, ended_as } = outcomeOf(run, posts);
+  const { outcome, ended_as, stage } = outcomeAsSeen(run, posts, working);
   const missed = Object.entries(state.missed).flatMap(([kind, slots]) =>
     slots ? { kind, first: iso(slots.first), last: iso(slots.last), count: slots.count } : [],
   );
   return {
     missed: missed.length > 0 ? missed : undefined,
+    working,
     paused: state.pausedAt !== undefined,
-    last_run: run && { id: run.id, at: iso(run.startedAt), outcome, ended_as, late: run.late },
+    last_run: run && { id: run.id, at: iso(run.startedAt), outcome, ended_as, stage, late: run.late },
     backlog: openItems(state).length,
   };
 }
 
-async function outlookOf(workspace: Workspace, domain: Domain, state: DomainState): Promise<Partial<DomainStatus>> {
+function outlookOf(workspace: Workspace, domain: Domain, state: DomainState): Partial<DomainStatus> {
   const next = nextCycle(domain, state, workspace.clock.now());
-  const working = (await workspace.store.holder(domainLease(domain.name))) !== undefined;
-  return { working, timezone: domain.timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
+  return { timezone: domain.timezone, next_run: Number.isFinite(next) ? iso(next) : undefined };
 }
 
 function pendingIn(domain: string, state: DomainState): Pending[] {

@@ -125,10 +125,15 @@ function describe(record: DomainRecord): string | undefined {
       return 'to be checked again, after its wait';
     case 'evidence.discarded':
       return `its evidence was discarded by ${record.by}`;
-    case 'post.noted':
-      return undefined;
+    case 'draft.relayed':
+      return record.runs.length > 0
+        ? `passed on to its other editions or adaptations, by ${record.runs.map(({ run }) => run).join(', ')}`
+        : undefined;
+    case 'backlog.returned':
+      return `its topic went back to the backlog: ${record.why}`;
     default:
-      return record.type.replace('.', ' ');
+      // The other records are bookkeeping.
+      return undefined;
   }
 }
 

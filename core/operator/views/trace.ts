@@ -9,6 +9,7 @@ import { workspaceJournal } from '../../recovery/runtime.ts';
 import { getBytes } from '../../store/json-artifacts.ts';
 import { domainJournal } from '../../workspace/domain.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';
+import { isLeased } from '../../workspace/lease.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { find } from '../find.ts';
 import { type PostRow, postRows, type RunRow, runRow } from './lists.ts';
@@ -38,7 +39,8 @@ export async function traceRun(workspace: Workspace, typed: string): Promise<Run
   for (const name of 'name' in recent ? [recent.name] : await domainNames(workspace)) {
     const journal = domainJournal(workspace, name);
     const own = await recordsAbout(journal, id);
-    const run = runRow(name, own, await journal.read(), await workspaceJournal(workspace).read());
+    const shared = await workspaceJournal(workspace).read();
+    const run = runRow(name, own, await journal.read(), shared, await isLeased(workspace, name));
     if (run?.id !== id) continue;
     const filed = own.flatMap((record) =>
       record.type === 'draft.filed' || record.type === 'draft.gated' ? record.draft : [],

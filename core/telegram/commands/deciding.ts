@@ -1,12 +1,13 @@
 import { SECOND } from '../../io/clock.ts';
 import { UsageError } from '../../io/failure.ts';
 import { readTime } from '../../io/typed-time.ts';
+import { nameOf } from '../../notices/wording/draft.ts';
 import { revisePost } from '../../operator/actions/amend.ts';
 import * as decide from '../../operator/actions/decide.ts';
 import type { Decider } from '../../operator/actions/guards.ts';
 import { recordsSince } from '../../operator/actions/inbox.ts';
 import { revertProposal } from '../../operator/actions/proposals.ts';
-import { findPost } from '../../operator/find.ts';
+import { findPost, postAndDraft } from '../../operator/find.ts';
 import { rejectedLine } from '../updates.ts';
 import { type Command, firstWord, pausedNote, type Task } from './command.ts';
 
@@ -14,13 +15,16 @@ export const approve: Command = async (workspace, task) => {
   const [id, at] = idAndTime(task);
   const decision = await decide.approve(workspace, id, approver(task), at);
   if ('proposal' in decision) return { title: decision.message, wakes: [decision.domain] };
-  const { name, post, draft } = await findPost(workspace, decision.post);
+  const { name, state, post, draft } = await findPost(workspace, decision.post);
+  const { others = [] } = decision;
   const wait = await decide.describeWait(workspace, decision);
   if (!decision.changed && !task.isRepeat) return { title: `${post.id} was approved already.`, body: wait };
+  const also = others.map((other) => `Also approved ${other}, ${nameOf(postAndDraft(state, other).draft)}.`);
+  const awaits = [post.id, ...others].map((post) => ({ domain: name, run: draft.run, post }));
   return {
-    title: `Approved ${post.id}.`,
-    body: [draft.version.title, wait, ...(await pausedNote(workspace, name))].filter(Boolean).join('\n'),
-    ...(at && wait ? { wakes: [name] } : { awaits: [{ domain: name, run: draft.run, post: post.id }] }),
+    title: `Approved ${post.id}, ${nameOf(draft)}.`,
+    body: [...also, wait, ...(await pausedNote(workspace, name))].filter(Boolean).join('\n'),
+    ...(at && wait ? { wakes: [name] } : { awaits }),
   };
 };
 
@@ -29,10 +33,11 @@ export const reject: Command = async (workspace, { text, by, version }) => {
   const decision = await decide.reject(workspace, typed, { by, version }, reason || undefined);
   const [id, domain] =
     'proposal' in decision ? [decision.proposal, decision.domain] : [decision.post, decision.domain.name];
+  const draft = 'proposal' in decision ? undefined : (await findPost(workspace, id)).draft;
   // Only an update was rejected. No reason is asked for: a reply is a second rejection, which would stop the unsent posts.
-  if (!('proposal' in decision) && (await findPost(workspace, id)).draft.status === 'approved')
+  if (draft?.status === 'approved')
     return {
-      title: `The update of ${id} is rejected.`,
+      title: `The update of ${id}, ${nameOf(draft)}, is rejected.`,
       body: 'Unsent posts go on with the old text.',
       wakes: [domain],
     };
@@ -42,7 +47,7 @@ export const reject: Command = async (workspace, { text, by, version }) => {
         body: 'To give a reason, which the next run will see, reply to this message.',
         asks: 'The reason, if you like',
       };
-  return { title: rejectedLine(id), ...wording, wakes: [domain] };
+  return { title: rejectedLine(id, draft && nameOf(draft)), ...wording, wakes: [domain] };
 };
 
 export const revise: Command = async (workspace, task) => {
@@ -51,7 +56,7 @@ export const revise: Command = async (workspace, task) => {
   const earlier = (await recordsSince(workspace, task, name, 'run.started')).find((it) => it.draft === draft.id);
   const { run } = earlier ?? (await revisePost(workspace, id, instruction, { by: task.by }));
   return {
-    title: `Revising ${post.id}.`,
+    title: `Revising ${post.id}, ${nameOf(draft)}.`,
     body: (await pausedNote(workspace, name)).join(),
     awaits: [{ domain: name, run }],
   };
@@ -80,8 +85,8 @@ function onlyId({ command, text }: Task): string {
   return id;
 }
 
-function approver({ by, version, written_at }: Task): Decider {
-  if (!written_at) return { by, version };
+function approver({ by, version, editions, written_at }: Task): Decider {
+  if (!written_at) return { by, version, editions };
   // Telegram rounds its times down to the second.
   return { by, version, asOf: { time: Date.parse(written_at) + SECOND, when: 'wrote that' } };
 }

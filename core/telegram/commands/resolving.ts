@@ -1,4 +1,5 @@
 import { httpUrl } from '../../config/values.ts';
+import { nameOf } from '../../notices/wording/draft.ts';
 import { type Resolution, resolvePost } from '../../operator/actions/recover.ts';
 import { findPost } from '../../operator/find.ts';
 import { canOverwrite } from '../../operator/views/allowed.ts';
@@ -25,10 +26,11 @@ export const resolve: Command = async (workspace, task) => {
   const time = Math.min(task.receivedAt, task.written_at ? Date.parse(task.written_at) : Infinity);
   await resolvePost(workspace, id, resolution, { by: task.by, asOf: { time, when: 'wrote that' } });
   const { found } = resolution;
+  const named = `${id}, ${nameOf(draft)}`;
   if (found !== 'absent' && found !== 'overwrite')
-    return { title: found === 'drop' ? `Dropped ${id}.` : `${id} is recorded as ${found}.`, wakes: [name] };
+    return { title: found === 'drop' ? `Dropped ${named}.` : `Recorded as ${found}: ${named}.`, wakes: [name] };
   return {
-    title: found === 'absent' ? `Sending ${id} again.` : `Updating ${id}.`,
+    title: found === 'absent' ? `Sending again: ${named}.` : `Updating ${named}.`,
     body: (await pausedNote(workspace, name)).join(),
     awaits: [{ domain: name, run: draft.run, post: id }],
   };

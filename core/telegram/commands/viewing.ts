@@ -1,4 +1,4 @@
-import { outcomeInWords, reportPosts, reportRun } from '../../engine/report.ts';
+import { outcomeAsSeen, outcomeInWords, reportPosts, reportRun } from '../../engine/report.ts';
 import { critical, describeFinding } from '../../gate/report.ts';
 import { localTime } from '../../io/calendar.ts';
 import { costInWords } from '../../io/money.ts';
@@ -8,7 +8,7 @@ import type { Problem } from '../../notices/health/health.ts';
 import { withoutMiddle } from '../../notices/parts.ts';
 import { buttonsAmong } from '../../notices/telegram/buttons.ts';
 import { inChat } from '../../notices/telegram/commands.ts';
-import { sendableDraft } from '../../notices/wording/draft.ts';
+import { nameOf, sendableDraft } from '../../notices/wording/draft.ts';
 import { findRun } from '../../operator/find.ts';
 import { draftActions, proposalActions, runActions } from '../../operator/views/allowed.ts';
 import { openPost } from '../../operator/views/post.ts';
@@ -18,6 +18,7 @@ import { type DomainStatus, statusOf } from '../../operator/views/status.ts';
 import { describeSpend, remarksOn } from '../../operator/views/status-wording.ts';
 import { describeExpected } from '../../runs/evolve/content.ts';
 import { loadDomain } from '../../workspace/domain.ts';
+import { isLeased } from '../../workspace/lease.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Answer, Command } from './command.ts';
 
@@ -52,7 +53,7 @@ async function showPost(workspace: Workspace, id: string): Promise<Answer> {
   );
   return {
     domain: name,
-    title: `${name}: ${post.id}`,
+    title: `${name}: ${post.id}, ${nameOf(draft)}`,
     body,
     buttons: buttonsAmong(
       draftActions(state, draft).map((action) => ({ action, id: post.id, version: versionOf(draft) })),
@@ -75,9 +76,11 @@ async function showProposal(workspace: Workspace, typed: string): Promise<Answer
 async function showRun(workspace: Workspace, typed: string): Promise<Answer> {
   const { name, state, found } = await findRun(workspace, typed);
   const domain = await loadDomain(workspace, name);
-  const report = await reportRun(workspace, domain, found.id);
+  const whole = await reportRun(workspace, domain, found.id);
+  const seen = outcomeAsSeen(found, whole.posts, await isLeased(workspace, name));
+  const report = state.behind ? whole : { ...whole, failure: undefined, ...seen };
   return {
-    title: `${name}: ${found.id}, ${outcomeInWords(report)}`,
+    title: `${name}: run ${found.id}, ${outcomeInWords(report)}`,
     body: sections(describeRun(report, domain.timezone), `It cost ${costInWords(report)}.`),
     buttons: buttonsAmong(runActions(state, found.id).map((action) => ({ action, id: found.id }))),
   };

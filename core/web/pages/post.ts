@@ -17,6 +17,7 @@ import { article, evidenceList } from '../post/article.ts';
 import { openChangeOf } from '../post/change.ts';
 import { channelList } from '../post/channels.ts';
 import { decisionOn, rejectionOf } from '../post/decision.ts';
+import { otherEditions } from '../post/editions.ts';
 import { patchView } from '../post/patch.ts';
 import { sideBySideOf } from '../post/side-by-side.ts';
 import { versionList } from '../post/versions.ts';
@@ -52,6 +53,7 @@ export async function postPage(visit: Visit, id: string): Promise<Page> {
     ${opened.content.patch ? patchView(opened, opened.content.patch) : article(opened)}
     ${!opened.content.patch && section('On each channel', await orProblem(() => versionList(visit, opened)))}
     ${!working && !isChanging && decisionOn(visit, opened, activity)}
+    ${!working && !isChanging && (await orProblem(() => otherEditions(visit, opened, activity.timezone)))}
     ${section('Evidence', evidenceList(opened))}
     ${section('History', timeline(visit, entries))}`;
   return { title: draft.version.title, domain: name, working, body };

@@ -39,7 +39,7 @@ export async function runPage(visit: Visit, typed: string): Promise<Page> {
   const body = html`<header class="lead">
       ${facts(html`<a href="${pathTo('domains', domain)}">${words(domain)}</a>`, html`<code>${id}</code>`)}
       <h1>${NAMES[run.kind]} of ${when(visit, run.started_at)}</h1>
-      ${facts(badge(working ? 'working' : outcomeInWords(run)), costInWords(run), run.late && 'late', run.offline && 'offline', reason && words(reason))}
+      ${facts(badge(working ? 'running' : outcomeInWords(run)), costInWords(run), run.late && 'late', run.offline && 'offline', reason && words(reason))}
     </header>
     ${isHeld && heldByPause(visit, domain)}
     ${failure && !working && !(isHeld && failure.class === 'interrupted') && problem(failure)}

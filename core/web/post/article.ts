@@ -12,11 +12,14 @@ import { findingList } from './findings.ts';
 import { renderBlocks } from './markdown.ts';
 import { Marks, type Note, toneOf } from './marks.ts';
 
-/** A draft as a reader would see it, with what the gate made of each block beside that block. */
-export function article(opened: OpenPost): Html {
+/**
+ * A draft as a reader would see it, with what the gate made of each block beside that block. `prefix` keeps its anchors
+ * apart from those of another draft on the page.
+ */
+export function article(opened: OpenPost, prefix = ''): Html {
   const { post, content, report } = opened;
   const { text, bodyStart } = gatedText(content);
-  const marks = new Marks(text, report);
+  const marks = new Marks(text, report, prefix);
   const unshown = new Set(content.assets);
   const imageAt = (name: string) => {
     const asset = content.assets.find((it) => plainName(it.name) === plainName(name));

@@ -2,6 +2,7 @@ import { html } from 'hono/html';
 import { critical, isWaivable } from '../../gate/report.ts';
 import { listed } from '../../metrics/wording.ts';
 import { type Draft, postsOf, reportOf, versionOf } from '../../model/drafts.ts';
+import { otherWaitingEditions } from '../../model/editions.ts';
 import type { Post } from '../../model/posts.ts';
 import { draftActions } from '../../operator/views/allowed.ts';
 import type { OpenPost } from '../../operator/views/post.ts';
@@ -41,11 +42,15 @@ export function decisionOn(visit: Visit, opened: OpenPost, { timezone, hold }: T
     `What should the ${isPatch ? 'Builder' : 'Marketer'} change?`,
     'required',
   );
+  const hasOthers = otherWaitingEditions(state, draft).drafts.length > 0;
   const isApproved = draft.status === 'approved';
-  const time = field(visit, 'at', `When, in ${timezone}?`, 'required', html`type="datetime-local"`);
-  const timed = act('approve', time, button(isApproved ? 'Set the time' : 'Approve for that time', 'primary'));
+  const timed = act(
+    'approve',
+    timeField(visit, timezone),
+    button(isApproved ? 'Set the time' : 'Approve for that time', 'primary'),
+  );
   return html`<section class="decision" aria-label="Your decision">
-    <p>${situation} ${hold}</p>
+    <p>${situation} ${hold} ${hasOthers && html`To approve <a href="#editions">its other editions</a> with it, read on.`}</p>
     <div class="actions">
       ${allowed.includes('approve') && act('approve', button(hold ? 'Approve' : `Approve and ${isPatch ? 'push' : 'publish'}`, 'primary'))}
       ${(allowed.includes('approve') || isApproved) && unfolding('Schedule…', timed, visit.form.has('at'))}
@@ -55,6 +60,10 @@ export function decisionOn(visit: Visit, opened: OpenPost, { timezone, hold }: T
       ${rejectionOf(visit, post, draft)}
     </div>
   </section>`;
+}
+
+export function timeField(visit: Visit, timezone: string): Content {
+  return field(visit, 'at', `When, in ${timezone}?`, 'required', html`type="datetime-local"`);
 }
 
 /** It needs no artifact, so even a draft that can no longer be opened can be rejected. */

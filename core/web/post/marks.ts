@@ -26,7 +26,7 @@ export class Marks {
   readonly #spans: (Span & { look: Look })[];
   readonly #unlinked: Note[];
 
-  constructor(text: string, { findings, claims, review }: Report) {
+  constructor(text: string, { findings, claims, review }: Report, prefix = '') {
     const unsourced = review?.unsourced ?? [];
     const placed = findings.filter(({ start, end }) => end > start);
     const citations = Array.from(text.matchAll(CITATIONS), ({ index, 0: it }) => ({
@@ -43,7 +43,9 @@ export class Marks {
     ];
     const found = placed.map((finding, index) => ({ ...finding, id: `finding-${index + 1}`, label: '!', finding }));
     const passed = unsourced.map((it, index) => ({ ...it, id: `unsourced-${index + 1}`, label: '?', unsourced: it }));
-    this.notes = [...found, ...passed, ...claimNotes(claims)].sort((a, b) => a.start - b.start);
+    this.notes = [...found, ...passed, ...claimNotes(claims)]
+      .map((note) => ({ ...note, id: prefix + note.id }))
+      .sort((a, b) => a.start - b.start);
     this.#unlinked = [...this.notes];
   }
 
