@@ -113,6 +113,21 @@ test.each([
   expect(inventedFigure(given, 'Keep titles under 60 characters.', shown) === undefined).toBe(passes);
 });
 
+test.each([
+  [true, 'The two August posts have 54 each.'],
+  [true, 'Older posts on en had 54 subscribes.'],
+  [false, 'The two August posts have 64 each.'],
+  [false, 'The UPS post had 54 views.'],
+  [false, 'Only two posts were measured.'],
+])('a figure that was shown is refused only if it is surely of something else (%s): %s', (passes, observation) => {
+  const texts = [
+    '"The UPS lasted forty seconds" (en, 2026-08-25): 4,658 views, 54 subscribes',
+    'few-subscribers (fired): now at 0.142% (6 posts, 24 subscribes and 16,845 views on en, from posts of the last 12w).',
+  ];
+  const given = suggestion('alpha', { observation }) as Suggestion;
+  expect(inventedFigure(given, '', { texts, today: '2026-12-19' }) === undefined).toBe(passes);
+});
+
 test('a change after which posts did worse is reported once, when due, with a revert button', async () => {
   const it = await office();
   const day = (offset: number) => iso(it.clock.time + offset * DAY).slice(0, 10);

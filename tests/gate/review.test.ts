@@ -14,6 +14,8 @@ const EVIDENCE = [
 - fixes: a canary; an alert; a limit
 - plan is $29 per month in EU, US and Pro Plus, Pro. timeout default 30
 - it was -5 °C
+- 486 kWh, at 27 yen about 13,100 yen
+- picked 40 notes, 7 by hand. found 27 printed, 9 copies. 4 torn, 2 wet
 - oven at 180 C, for release 2.4.1, with \`sift --since\`. Ana said "we will not ship on hope again"`,
   },
   { id: 'E2', own: false, text: 'The cache is “much\nfaster” in ｖ２, says [the team](https://example.com/a).' },
@@ -65,6 +67,9 @@ describe('a worked figure', () => {
     ['It began at 23:02 KST.', '(14 + 9) * 60 + 2', ['14:02 deploy'], '23:02 = (14 + 9) × 60 + 2'],
     ['One takes as much as 17 others.', '1540 / 96', ['Ostrava,1540', 'Pipit,96'], '17 = 1540 / 96'],
     ['It fell by six in ten.', '(120 - 45) / 120 * 10', ['120 ms to 45 ms'], 'six in ten = (120 − 45) / 120 × 10'],
+    ['It found 36 out of 40 notes.', '27 + 9', ['27 printed, 9 copies'], '36 = 27 + 9'],
+    ['It missed 6 out of 7.', '4 + 2', ['7 by hand', '4 torn, 2 wet'], '6 out of 7 = 4 + 2'],
+    ['Each took about 1 second.', '41 / 40', ['41s', '40 notes'], '1 second = 41 / 40'],
     ['It ended on July 1.', '30 + 1 - 30', ['tue 6/30'], 'July 1 = 30 + 1 − 30'],
   ])('%s is %s', (sentence, expression, words, working) => {
     const { calls, findings, claims } = worked(sentence, expression, ...words);
@@ -100,6 +105,12 @@ describe('a worked figure', () => {
     ['It lasted 94 minutes.', '(15*60+6) - (14*60+2) + 30', ['14:02 deploy', '15:06 recovered']],
     ['It needs 1444 GB more.', '1540 - 96', ['Ostrava,1540', 'Pipit,96']],
     ['It costs €348 a year.', '29 * 12', ['$29 per month']],
+    ['It drew 1 kWh.', '27*486/13100', ['486 kWh, at 27 yen about 13,100 yen']],
+    ['It drew about 60 kWh.', '13100/486/27*60', ['486 kWh, at 27 yen about 13,100 yen']],
+    ['It has 1 cable.', '45 / 120', ['120 ms to 45 ms']],
+    ['It has 12 cables.', '1540 / 120', ['Ostrava,1540', '120 ms']],
+    ['It found 34 out of 40 notes.', '(27 + 9) / 40 * 100', ['40 notes', '27 printed, 9 copies']],
+    ['It missed 6 out of 10.', '4 + 2', ['7 by hand', '4 torn, 2 wet']],
     ['It ended on March 1.', '30 + 1 - 30', ['tue 6/30']],
   ])('%s is not %s', (sentence, expression, words) => {
     expect(worked(sentence, expression, ...words).findings).toHaveLength(1);

@@ -1,10 +1,10 @@
 import type { Mention } from '../evidence/mentions.ts';
 import { spanAt, spansIn } from '../text/span.ts';
-import { shareAround } from '../values/shares.ts';
+import { proportionAround } from '../values/shares.ts';
 import { isVersion } from '../values/versions.ts';
 import { isYear } from '../values/years.ts';
 import { absence } from './absence.ts';
-import { betterFit, closestRival, contradicts } from './numbers/attachment.ts';
+import { betterFit, closestRival, contradicts, isSure, type Rival } from './numbers/attachment.ts';
 import { partOfValue } from './numbers/parts.ts';
 import type { Said } from './numbers/said.ts';
 import { standingOf } from './numbers/standing.ts';
@@ -22,7 +22,7 @@ export function* checkNumbers(subject: Subject): Iterable<Outcome> {
       const said = { subject, paragraph, figure, context: draft.contextOf(figure) };
       let outcome = judge(said);
       // Neither number of "six in ten" is in evidence that says 62%, but the two together are.
-      const share = outcome?.verdict === 'ungrounded' && shareAround(draft, figure);
+      const share = outcome?.verdict === 'ungrounded' && proportionAround(draft, figure);
       if (share) outcome = judge({ ...said, figure: share, context: draft.contextOf(share) }) ?? outcome;
       judgedTo = outcome?.span.end ?? 0;
       if (outcome && (outcome.verdict === 'backed' || !isExample(said))) yield outcome;
@@ -35,10 +35,11 @@ function judge(said: Said): Outcome | undefined {
   const standing = standingOf(said);
   if (standing === 'no-claim') return undefined;
   const { matches, objection, nearest } = supportFor(said, paragraph.scope);
+  const counts = (rival: Rival) => !subject.options.withoutGuesses || isSure(said, matches, rival);
   const [best] = matches;
   if (best) {
     const other = standing === 'claim' ? betterFit(said, matches) : undefined;
-    if (!other) return backed(figure, passageOf(best));
+    if (!other || !counts(other)) return backed(figure, passageOf(best));
     const [here, there] = [says(passageOf(best)), says(passageOf(other))];
     const rival = `This sentence's words are nearer to "${other.item.words(other.figure)}"${there === here ? '.' : `, where ${there}`}`;
     return ungrounded(figure, `${shown(subject, figure)} may be a figure of something else. ${here} ${rival}`);
@@ -47,7 +48,7 @@ function judge(said: Said): Outcome | undefined {
   if (whole) return backed(figure, whole);
 
   const rival = closestRival(said);
-  const isCountedOtherwise = rival !== undefined && contradicts(said, rival);
+  const isCountedOtherwise = rival !== undefined && contradicts(said, rival) && counts(rival);
   if (standing === 'manner-of-speaking' && !isCountedOtherwise) return undefined;
   if (objection && isOnTheSubject(said, objection.to) && !isCountedOtherwise)
     return ungrounded(figure, `${shown(subject, figure)} ${objection.why}. ${says(passageOf(objection.to))}`);

@@ -26,6 +26,8 @@ export interface CheckOptions {
   bannedPhrases?: readonly string[];
   /** The operator wrote the text and answers for its facts, so what the evidence lacks is only a warning. */
   vouched?: boolean;
+  /** No proof can follow, so nearby words that only hint at another figure raise no question. */
+  withoutGuesses?: boolean;
   /** An ISO day. That date and its year need no evidence. */
   today?: string;
 }

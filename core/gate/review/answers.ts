@@ -3,8 +3,9 @@ import type { Answer, Verdict } from '../../roles/reviewer.ts';
 import type { Subject } from '../checks/subject.ts';
 import type { Passage } from '../evidence/item.ts';
 import type { Claim, Finding, Unsourced } from '../finding.ts';
+import type { Figure } from '../values/figure.ts';
 import { Operands } from './operands.ts';
-import { locateAll, overlap } from './quotes.ts';
+import { locateAll, overlap, within } from './quotes.ts';
 import { holds, whyNotRestated } from './restated.ts';
 import { type Value, valueAt } from './value.ts';
 import { checkWorking } from './worked.ts';
@@ -30,17 +31,27 @@ export function checkAnswer(
   if (typeof passages === 'string') return { fault: passages };
   if (passages.length === 0) return { fault: 'it has no quote' };
   const claim = { kind, start, end, text, ...shown(passages), proof: answer };
-  if (answer === 'worked') {
-    const checked = checkWorking(
-      value,
-      expression,
-      new Operands(passages, value, finding.sentence ?? '', subject.today),
-    );
-    if (typeof checked === 'string') return { fault: checked };
-    return { claim: { ...claim, working: `${oneLine(text)} = ${checked.working}` } };
-  }
-  const fault = answer === 'counted' ? whyNotCounted(value, passages) : whyNotRestated(subject, value, passages);
-  return fault ? { fault } : { claim };
+  const prove = (it: Value): { working?: string } | string => {
+    if (answer !== 'worked')
+      return (answer === 'counted' ? whyNotCounted(it, passages) : whyNotRestated(subject, it, passages)) ?? {};
+    return checkWorking(it, expression, new Operands(passages, it, finding.sentence ?? '', subject.today));
+  };
+  const counts = answer === 'restated' ? [] : countsIn(value, passages);
+  const proof = counts.map(prove).find((it) => typeof it !== 'string') ?? prove(value);
+  if (typeof proof === 'string') return { fault: proof };
+  return { claim: proof.working ? { ...claim, working: `${oneLine(text)} = ${proof.working}` } : claim };
+}
+
+/** "Three out of seven" may be two counts, and no proportion. With one of them quoted, the other is left to prove. */
+function countsIn(value: Value, passages: Passage[]): Value[] {
+  if (value.type !== 'figure' || !value.figure.terms) return [];
+  const [part, whole] = value.figure.terms;
+  const quoted = passages.flatMap((it) => within(it.item.values.figures, it)).flatMap(({ amounts }) => amounts);
+  const isQuoted = ({ amounts }: Figure) => quoted.some((it) => !it.unit && it.value === amounts[0]?.value);
+  return [...(isQuoted(whole) ? [part] : []), ...(isQuoted(part) ? [whole] : [])].map((figure) => ({
+    type: 'figure',
+    figure,
+  }));
 }
 
 /** The evidence's own words, not the Reviewer's copy of them. A passage from a second item has its label before it. */

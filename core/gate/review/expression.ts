@@ -38,6 +38,14 @@ export function operandsOf(expression: Expression, isAdded = true): Operand[] {
   return [expression.left, expression.right].flatMap((side) => operandsOf(side, levelOf(expression) === 0));
 }
 
+/** What a product multiplies by, and what it divides by. A sum in it is one term. */
+export function termsOf(expression: Expression): { above: Expression[]; below: Expression[] } {
+  if (typeof expression === 'number' || levelOf(expression) === 0) return { above: [expression], below: [] };
+  const [left, right] = [termsOf(expression.left), termsOf(expression.right)];
+  const [above, below] = expression.operator === '*' ? [right.above, right.below] : [right.below, right.above];
+  return { above: [...left.above, ...above], below: [...left.below, ...below] };
+}
+
 /** As a person would write it. `name` may give a part other words, such as `15:06` for `15 * 60 + 6`. */
 export function print(expression: Expression, name: (part: Expression) => string | undefined): string {
   const named = name(expression);

@@ -4,7 +4,7 @@ import type { Bound } from '../languages/language.ts';
 import type { Span } from '../text/span.ts';
 import type { DateMention } from '../values/dates.ts';
 import type { Figure } from '../values/figure.ts';
-import { shareAround } from '../values/shares.ts';
+import { proportionAround } from '../values/shares.ts';
 import type { TimeMention } from '../values/times.ts';
 import type { WeekdayMention } from '../values/weekdays.ts';
 
@@ -21,7 +21,7 @@ export function valueAt({ page, draft }: Subject, { kind, start, end, text }: Fi
   if (kind === 'name' || kind === 'version') return { type: kind, text };
   if (kind === 'quote') return { type: 'quotation', text };
   const figure =
-    kind === 'number' && draft.values.figures.flatMap((it) => [it, shareAround(draft, it) ?? it]).find(isIt);
+    kind === 'number' && draft.values.figures.flatMap((it) => [it, proportionAround(draft, it) ?? it]).find(isIt);
   if (figure) {
     const bound = draft.contextOf(figure).bound ?? (figure.form === 'phrase' ? 'about' : undefined);
     return { type: 'figure', figure, bound };

@@ -2,12 +2,15 @@ import { daysBetween } from '../values/days.ts';
 import type { Amount } from '../values/figure.ts';
 import { UNITS, type Unit } from '../values/unit-names.ts';
 import { isCurrency } from '../values/units.ts';
-import { type Expression, evaluate, operandsOf, parseExpression, print } from './expression.ts';
+import { type Expression, evaluate, operandsOf, parseExpression, print, termsOf } from './expression.ts';
 import { isSame, type Operands } from './operands.ts';
 import { holds } from './restated.ts';
 import type { Value } from './value.ts';
 
 type Figure = Extract<Value, { type: 'figure' }>;
+
+/** How far a total in a note may be from the product of its parts: 486 at 27 is "about 13,000". */
+const ROUNDED_TOTAL = 0.02;
 
 /** The working to show, or why the expression does not prove the value. */
 export function checkWorking(value: Value, written: string, given: Operands): { working: string } | string {
@@ -71,12 +74,21 @@ function whyNotThisFigure({ figure, bound }: Figure, expression: Expression, giv
   };
   if (figure.amounts.some((said) => asAmount(said).some((known) => holds(said, bound, known)))) return undefined;
   const [{ value: wanted = 0, unit = undefined } = {}] = figure.amounts;
-  // How many whole things fit, or are needed, is a quotient rounded down or up.
-  const isQuotient = typeof expression !== 'number' && expression.operator === '/';
-  if (isQuotient && !unit && !bound && [Math.floor(result), Math.ceil(result)].includes(wanted)) return undefined;
+  if (!unit && !bound && wholeCounts(expression, given).includes(wanted)) return undefined;
   return isSame(wanted, result)
     ? `${comes} in the unit of its quotes, which is not the draft's`
     : `${comes}, not ${wanted}`;
+}
+
+/**
+ * How many whole things fit, or are needed: one amount divided by a smaller one of its kind, and rounded down or up.
+ * Any other quotient would prove two small numbers at once, and every fraction would prove 1.
+ */
+function wholeCounts(expression: Expression, given: Operands): number[] {
+  if (typeof expression === 'number' || expression.operator !== '/') return [];
+  const [whole, each] = [expression.left, expression.right].map((side) => unitOf(side, given)?.dimension);
+  const result = evaluate(expression);
+  return result < 1 || (whole && each && whole !== each) ? [] : [Math.floor(result), Math.ceil(result)];
 }
 
 /** A sum or a difference of amounts in one unit is in that unit, and one of times is in minutes. */
@@ -101,6 +113,8 @@ function whyIdle(value: Value, expression: Expression, given: Operands): string 
   // The day after June 30 is `30 + 1 - 30`, and from 9:00 to 9:04 is 4 minutes although the hours cancel out.
   const isInterval = quoted.length > 2 && given.minutes.some((from) => given.minutes.includes(from + result));
   if (isInterval || (value.type === 'date' && quoted.length > 1)) return undefined;
+  if (cancelsRoughly(expression, given))
+    return 'it divides a quoted total by its own parts, which comes to about 1 whatever they are';
   const moves = (number: number) =>
     !isSame(
       result,
@@ -109,6 +123,19 @@ function whyIdle(value: Value, expression: Expression, given: Operands): string 
   const [first, ...others] = [...new Set(quoted)].filter(moves);
   if (first === undefined) return 'its result does not depend on any number in its quotes';
   return others.length === 0 && isSame(first, Math.abs(result)) ? 'its expression only repeats the figure' : undefined;
+}
+
+/** In `27 * 486 / 13100` the quoted numbers cancel out too, but for the rounding of the total. */
+function cancelsRoughly(expression: Expression, given: Operands): boolean {
+  const quoted = (terms: Expression[]) =>
+    terms
+      .filter((it) => operandsOf(it).some(({ value }) => value !== 1 && given.isQuoted(value)))
+      .map((it) => evaluate(it));
+  const isRoughly = (a: number, b: number) => !isSame(a, b) && Math.abs(a / b - 1) < ROUNDED_TOTAL;
+  const cancels = (parts: number[], totals: number[]) =>
+    parts.some((a, at) => parts.slice(at + 1).some((b) => totals.some((total) => isRoughly(a * b, total))));
+  const { above, below } = termsOf(expression);
+  return cancels(quoted(above), quoted(below)) || cancels(quoted(below), quoted(above));
 }
 
 /** `15:06`, for `15 * 60 + 6` or `906`, where that time is quoted. */

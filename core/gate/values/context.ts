@@ -61,10 +61,10 @@ const COUNTED = /\+?(?:(?: de)? |-)([a-z]{2,30})(?:[ -]([a-z]{2,30}))?(?:[ -]([a
 const SIGNED_CHANGE = /(?:(-)|(?<=[\s(|]\+))[\d.,]{1,9} ?%(?= ?[|)])/y;
 const PERIOD = `(${anyOf(PERIODS.keys())})`;
 const PER_AFTER = new RegExp(
-  `(?: [a-z]{2,20}|(?: ?/ ?| ${anyWord('per')} )[a-z]{2,20})??(?: ?/ ?| ${anyWord('per')} | (?=\\w+(?:ly|ais|ales)\\b))${PERIOD}\\b(?! (?:ago|earlier|later|before|after))`,
+  `(?: [a-z]{2,20}|(?: ?/ ?| ${anyWord('per')} )[a-z]{2,20})??(?: ?/ ?| ${anyWord('per')} | (?=\\w+(?:ly|ais|ales)\\b))(?:(?<=per )(?:1|one) )?${PERIOD}\\b(?! (?:ago|earlier|later|before|after))`,
   'y',
 );
-const PER_BEFORE = new RegExp(`(?<=(?=[^a-z])${PERIOD}約?)`, 'y');
+const PER_BEFORE = new RegExp(`(?<=(?=[^a-z])${PERIOD}、?約?)`, 'y');
 const DIRECTION = `(?<![a-z])(${anyOf(DIRECTIONS.keys())})(?![a-z]| to\\b(?<=up to))`;
 const DIRECTION_BEFORE = new RegExp(`(?<=${DIRECTION}(?: ${anyWord('by')}){0,4} )`, 'y');
 const DIRECTION_AFTER = new RegExp(`(?: | ${anyWord('of')} |[\\u3040-\\u309f]?)${DIRECTION}`, 'y');

@@ -21,4 +21,6 @@ export interface Figure extends Span {
   inRange?: boolean;
   /** The value at the other end, unless only an "and" or an "or" joins them. */
   otherEnd?: number;
+  /** The part and the whole of a share such as "three out of seven". */
+  terms?: [part: Figure, whole: Figure];
 }

@@ -57,7 +57,7 @@ export function inventedFigure(
 function ungrounded(text: string, { texts, today }: Shown): Finding[] {
   const evidence = texts.map((item, index) => ({ id: `E${index + 1}`, text: item }));
   // As a plain paragraph, which is how the operator reads it: backticks and comments hide no figure.
-  const { findings } = checkText(text, evidence, { today, bodyStart: text.length });
+  const { findings } = checkText(text, evidence, { today, bodyStart: text.length, withoutGuesses: true });
   return critical(findings).filter(({ kind }) => FIGURES.includes(kind));
 }
 

@@ -253,6 +253,18 @@ describe('what follows from the evidence in other words', () => {
     pt | It includes 3,000 build minutes. | Inclui 3 mil horas. | 3 mil horas
     en | It costs $12 per seat per month. | It costs $12 a year. | $12
     ja | It costs $12 per seat per month. | 1席あたり月額12ドルです。
+    ja | 486 kWh, at 27 yen about 13,100 yen | 1 kWhあたり27円で、月に約13,100円になる。
+    ja | It costs 27 yen an hour. | 1時間当たり27円かかる。
+    ja | It costs 27 yen a day. | 1時間当たり27円かかる。 | 27円
+    ja | It costs 27 yen a call. | 1万件あたり27円かかる。 | 1万
+    ja | It costs 27 yen a kWh. | 10 kWhあたり27円かかる。 | 10 kWh
+    en | It costs $3 a GB. | It costs $3 per 1 GB.
+    en | It costs $3 a month. | It costs $3 per 1 year. | $3
+    ja | Of the notes, 75% were found. | 4枚中3枚が見つかった。
+    ja | Of the notes, 75% were found. | 40枚中30枚が見つかった。 | 40 | 30
+    ja | I picked 40 notes, and 85% were found. | 40枚中30枚が見つかった。 | 30
+    en | Of the notes, 75% were found. | It found 60 out of 80 notes. | 60 | 80
+    en | Of the notes, 95% were found. | It finds 19 out of 20 notes.
     es | It ran from April 6 to April 24. | Duró entre el 6 y el 24 de abril.
     en | checked, p95 310ms as before | Its 95th-percentile time was 310 ms.
     en | first snap 6h40 | The first snapshot took six hours and 40 minutes.

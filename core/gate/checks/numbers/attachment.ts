@@ -7,7 +7,7 @@ import type { Said } from './said.ts';
 import { agreementWith, type Match, MOST_MATCHES } from './support.ts';
 
 /** A figure of the same kind as the draft's, with another value. */
-interface Rival extends Mention {
+export interface Rival extends Mention {
   context: Context;
   affinity: number;
   /** It counts the very thing that the draft's figure does. */
@@ -57,6 +57,17 @@ export function closestRival(said: Said): Rival | undefined {
 export function contradicts({ figure, context }: Said, rival: Rival): boolean {
   // A unit or a counter is shared by all sorts of things, and a noun is not.
   return figure.amounts[0]?.unit || context.counter ? rival.affinity >= SURE : rival.countsTheSame;
+}
+
+/**
+ * Whether a rival is more than a guess. It is for "54 views", where the evidence gives 54 only of subscribes and gives
+ * another count of views. It is not for "the two August posts", which may be some of six posts.
+ */
+export function isSure(said: Said, matches: Match[], rival: Rival): boolean {
+  const [first] = said.context.counted;
+  const isNarrowed = rival.countsTheSame && first !== undefined && !rival.context.counted.includes(first);
+  const isMatched = matches.some(({ item, figure }) => countsTheSame(said, item.contextOf(figure)));
+  return contradicts(said, rival) && !isNarrowed && !isMatched;
 }
 
 function outdoes(said: Said, rival: Rival, known: Context): boolean {

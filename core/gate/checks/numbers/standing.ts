@@ -15,6 +15,7 @@ const NO_QUANTITY = anyPattern(
   /(?<=(?:^|\n|[.:;。)] )[ (#]{0,2})\d\d?(?:(?:\.\d\d?)?[.)](?= \S)|: )/,
   /(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)/,
 );
+const PER_ONE = anyPattern('perOne');
 const LOOSELY_SAID = anyPattern('looselySaid');
 const STATED_ONE = anyPattern('statedOne');
 /** Set phrases whose digits state no quantity. */
@@ -32,6 +33,7 @@ export function standingOf(said: Said): Standing {
   const is = (pattern: RegExp) => matchAt(pattern, lower, figure.start) !== null;
 
   if (figure.form === 'identifier' || isTerm(said) || spanAt(weekdays, figure.start)) return 'no-claim';
+  if (value === 1 && is(PER_ONE)) return 'no-claim';
   if (figure.form === 'ordinal-word') return value <= 2 ? 'no-claim' : 'manner-of-speaking';
   if (figure.form === 'words' && value === 1) {
     if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';

@@ -4,6 +4,11 @@ import type { Language } from '../language.ts';
 const DIGIT = '[\\d〇一二三四五六七八九十]';
 const ERA = `(?<era>明治|大正|昭和|平成|令和) ?(?<reign>元|${DIGIT}{1,3})`;
 const KATAKANA = '[\\u30a1-\\u30fa\\u30fc]{2,24}';
+const PER = ['あたり', '当たり', 'につき'];
+
+/** The ways to say "per" one of each of these units. */
+const perOne = (...units: string[]) =>
+  units.flatMap((unit) => PER.flatMap((per) => [`1${unit}${per}`, `一${unit}${per}`])).join(' ');
 
 /** Its numerals need more than lists of words, and are read in `kanji.ts`. */
 export const japanese: Language = {
@@ -20,9 +25,10 @@ export const japanese: Language = {
   ],
   factors: counting(2, '半 四半期 四半期'),
   noQuantity: [
-    /(?<=第)[一二三四五1-5][にのは]|[\d二三四五]つ目|[1一][\u30a1-\u9fff]{1,6}?(?:あたり|当たり|につき)/,
+    /(?<=第)[一二三四五1-5][にのは]|[\d二三四五]つ目/,
     /(?<=(?:^|\n|。 )[ (第]{0,2})[\d一二三四五六七八九十]{1,2}[.)](?= \S|[\u3040-\u9fff])/,
   ],
+  perOne: [new RegExp(`[1一] ?[a-z\\u30a1-\\u9fff]{1,8}? ?(?:${PER.join('|')})`)],
   looselySaid: [/半(?![減数]|分にな)|1(?:[つ日人回度]|年間?に)|\d\d?世紀/],
   statedOne: [/(?<=^|\n|[:=はが] ?)一(?=$|[\n。]|です|だ|でし)|一[件社台冊]/],
   pointers: 'ステップ 手順 その 図 表 パート ポイント 方法',
@@ -50,13 +56,13 @@ export const japanese: Language = {
     ['down', '減 削減 激減 急減 低下 下落 短縮 下が'],
   ],
   periods: [
-    ['second', '毎秒'],
-    ['minute', '毎分'],
-    ['hour', '毎時 時給'],
-    ['day', '毎日 日額'],
-    ['week', '毎週'],
-    ['month', '毎月 月額 月間'],
-    ['year', '毎年 年額 年間'],
+    ['second', `毎秒 ${perOne('秒')}`],
+    ['minute', `毎分 ${perOne('分')}`],
+    ['hour', `毎時 時給 ${perOne('時間')}`],
+    ['day', `毎日 日額 ${perOne('日')}`],
+    ['week', `毎週 ${perOne('週', '週間')}`],
+    ['month', `毎月 月額 月間 ${perOne('か月', 'ヶ月', 'カ月')}`],
+    ['year', `毎年 年額 年間 ${perOne('年', '年間')}`],
   ],
   counters: [
     ['person', '人 名'],
