@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
-import { addOwnTopic, addToBacklog, dropFromBacklog } from '../../core/operator/actions/backlog.ts';
+import { addOwnTopic, addToBacklog, changeBacklog, dropFromBacklog } from '../../core/operator/actions/backlog.ts';
 import { runDomain } from '../../core/operator/actions/run.ts';
 import { draftStrategy } from '../../core/operator/setup/init/draft-strategy.ts';
 import { listBacklog } from '../../core/operator/views/backlog.ts';
 import { foundingProse } from '../../core/roles/founder.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
+import { quietWorkspace } from '../daemon/scheduling.ts';
 import { office } from '../evolver/office.ts';
+import { inProcess } from '../support/desk.ts';
 
 test("the operator's topic is evidence, and a model's is not", async () => {
   const answers = { strategist: { output: { reasoning: 'Not yet.', briefs: [] } } };
@@ -37,4 +39,24 @@ test('a drafted strategy has no front matter, Facts or rules, and its call is pa
 
 test('a drafted strategy cannot swallow what follows it', () => {
   expect(() => foundingProse('For bakers.\n```\n')).toThrow('ends inside a code block');
+});
+
+test('several changes are all made or none is, and a topic can be dropped for itself with a new angle', async () => {
+  const { workspace } = await inProcess(quietWorkspace().root);
+  const change = (changes: object) => changeBacklog(workspace, 'blog', changes, 'cli');
+  const drop = await change({ add: { topic: 'Queues', angle: 'Old' } });
+  const other = await change({ add: { topic: 'Locks', angle: 'Old' } });
+  const before = await listBacklog(workspace, 'blog');
+  for (const refused of [
+    { add: { topic: 'Disks', angle: '', urls: ['not an address'] } },
+    { add: { topic: 'Locks', angle: 'New' }, move: { item: other, day: '2031-05-06' } },
+    { move: { item: 'b-unknown' } },
+    { move: { item: drop } },
+  ])
+    await expect(change({ drop, ...refused })).rejects.toThrow();
+  expect(await listBacklog(workspace, 'blog')).toEqual(before);
+
+  const id = await change({ drop, add: { topic: 'Queues', angle: 'New' } });
+  const open = (await listBacklog(workspace, 'blog')).filter(({ status }) => status === 'open');
+  expect(open).toMatchObject([{ id: other }, { id, angle: 'New' }]);
 });

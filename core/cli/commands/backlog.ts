@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { addOwnTopic, dropFromBacklog, moveTopic } from '../../operator/actions/backlog.ts';
+import { changeBacklog } from '../../operator/actions/backlog.ts';
 import { listBacklog } from '../../operator/views/backlog.ts';
 import { calendarOf } from '../../operator/views/calendar.ts';
 import { describeBacklog } from '../backlog-text.ts';
@@ -40,11 +40,13 @@ export const backlogCommand = command({
   async run({ domain, add, angle = '', url: urls, on: day, series, move, drop }, session) {
     const on = day === 'none' ? undefined : day;
     const workspace = await session.view();
-    const { by } = session.decider;
-    if (drop !== undefined) await dropFromBacklog(workspace, domain, drop, by);
-    if (move !== undefined) await moveTopic(workspace, domain, move, on, by);
-    const id =
-      add === undefined ? undefined : await addOwnTopic(workspace, domain, { topic: add, angle, urls, on, series }, by);
+    const changes = {
+      drop,
+      move: move === undefined ? undefined : { item: move, day: on },
+      add: add === undefined ? undefined : { topic: add, angle, urls, on, series },
+    };
+    const isChange = (drop ?? move ?? add) !== undefined;
+    const id = isChange ? await changeBacklog(workspace, domain, changes, session.decider.by) : undefined;
     const items = await listBacklog(workspace, domain);
     const { entries = [] } = on ? await calendarOf(workspace, domain, 1) : {};
     return { json: { id, items }, text: [describeBacklog(items), ...describeLate(entries)].join('\n') };

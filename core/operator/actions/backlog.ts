@@ -7,7 +7,8 @@ import { didYouMean } from '../../io/nearest.ts';
 import { redact } from '../../io/secrets.ts';
 import { comingDay } from '../../io/typed-time.ts';
 import { oneLine } from '../../io/words.ts';
-import { type BacklogItem, type BacklogState, isOwed, openItems } from '../../model/backlog.ts';
+import { type BacklogItem, type BacklogState, type Filed, isOwed, openItems } from '../../model/backlog.ts';
+import type { DomainEntry, DomainState } from '../../model/domain.ts';
 import { normalId } from '../../model/ids.ts';
 import { versionsIn } from '../../runs/cycle/repeats.ts';
 import { withoutSecrets } from '../../sources/web/address.ts';
@@ -28,46 +29,89 @@ export interface Topic {
 
 const MOST_ADDRESSES = 10;
 
-/** Files a topic that brings no evidence with it, such as one that a model thought of. Returns the item's id. */
-export function addToBacklog(workspace: Workspace, name: string, topic: Topic, by: string): Promise<string> {
-  return file(workspace, name, topic, [], by);
+interface Changes {
+  drop?: string;
+  /** With no `day`, the item's day is taken away. Its posts move too, if it is written already. */
+  move?: { item: string; day?: string };
+  /** A topic in the operator's own words, which are its evidence. */
+  add?: Topic;
 }
 
-/** Files a topic in the operator's own words, which are its evidence. Returns the item's id. */
-export function addOwnTopic(workspace: Workspace, name: string, topic: Topic, by: string): Promise<string> {
-  const item = { key: topic.topic, text: withoutHidden(`${topic.topic}\n\n${topic.angle}`).trim() };
-  return file(workspace, name, topic, [collected(item, { source: 'backlog', kind: 'item', own: true })], by);
-}
-
-export async function dropFromBacklog(workspace: Workspace, name: string, typed: string, by: string): Promise<void> {
+/** Makes all of the changes in one write, or none if any is refused. Returns the id of the topic that it added. */
+export async function changeBacklog(workspace: Workspace, name: string, { drop, move, add }: Changes, by: string) {
   await requireDomain(workspace, name);
+  const on = await dayIn(workspace, name, move?.day);
+  const item = add && (await newItem(workspace, name, add, [asEvidence(add)]));
+  let id: string | undefined;
   await domainJournal(workspace, name).transact((state) => {
-    const item = findItem(state, name, typed);
-    const { id } = item;
-    if (item.closed?.status === 'dropped') return isOwed(item) ? [{ type: 'backlog.dropped', item: id, by }] : [];
-    if (item.closed) throw new Refusal(`${id} has been published already.`);
-    if (!openItems(state).includes(item))
-      throw new Refusal(`${id} is being written or has a post. Cancel its run or reject its post, which drops it.`);
-    return [{ type: 'backlog.dropped', item: id, by }];
+    const dropped = drop === undefined ? undefined : findItem(state, name, drop);
+    const moved = move && findItem(state, name, move.item);
+    if (moved && moved === dropped) throw new UsageError(`${moved.id} cannot be both moved and dropped.`);
+    const added =
+      item &&
+      adding(
+        Object.values(state.backlog).filter((it) => it !== dropped),
+        item,
+        by,
+      );
+    id = added?.id;
+    return [
+      ...(dropped ? dropping(state, dropped, by) : []),
+      ...(moved ? dating(moved, on, by) : []),
+      ...(added?.entries ?? []),
+    ];
   });
+  return id;
 }
 
-/** Gives an item another day, or with none takes its day away. Its posts move too, if it is written already. */
-export async function moveTopic(
-  workspace: Workspace,
-  name: string,
-  typed: string,
-  day: string | undefined,
-  by: string,
-) {
+/** Files a topic that brings no evidence with it, such as one that a model thought of. */
+export async function addToBacklog(workspace: Workspace, name: string, topic: Topic, by: string): Promise<void> {
   await requireDomain(workspace, name);
-  const on = await dayIn(workspace, name, day);
-  await domainJournal(workspace, name).transact((state) => {
-    const item = findItem(state, name, typed);
-    if (!isOwed(item))
-      throw new Refusal(`${item.id} has been ${item.closed?.status === 'done' ? 'published' : 'dropped'} already.`);
-    return [{ type: 'backlog.dated', item: item.id, on, by }];
-  });
+  const item = await newItem(workspace, name, topic, []);
+  await domainJournal(workspace, name).transact(({ backlog }) => adding(Object.values(backlog), item, by).entries);
+}
+
+export function addOwnTopic(workspace: Workspace, name: string, add: Topic, by: string) {
+  return changeBacklog(workspace, name, { add }, by);
+}
+
+export async function dropFromBacklog(workspace: Workspace, name: string, drop: string, by: string): Promise<void> {
+  await changeBacklog(workspace, name, { drop }, by);
+}
+
+export async function moveTopic(workspace: Workspace, name: string, item: string, day: string | undefined, by: string) {
+  await changeBacklog(workspace, name, { move: { item, day } }, by);
+}
+
+function dropping(state: DomainState, item: BacklogItem, by: string): DomainEntry[] {
+  const { id } = item;
+  if (item.closed?.status === 'dropped') return isOwed(item) ? [{ type: 'backlog.dropped', item: id, by }] : [];
+  if (item.closed) throw new Refusal(`${id} has been published already.`);
+  if (!openItems(state).includes(item))
+    throw new Refusal(`${id} is being written or has a post. Cancel its run or reject its post, which drops it.`);
+  return [{ type: 'backlog.dropped', item: id, by }];
+}
+
+function dating(item: BacklogItem, on: string | undefined, by: string): DomainEntry[] {
+  if (!isOwed(item))
+    throw new Refusal(`${item.id} has been ${item.closed?.status === 'done' ? 'published' : 'dropped'} already.`);
+  return [{ type: 'backlog.dated', item: item.id, on, by }];
+}
+
+/** A topic that is among `items` already keeps its id. */
+function adding(items: BacklogItem[], item: Filed, by: string): { id: string; entries: DomainEntry[] } {
+  const { topic, angle, cites, urls, on } = item;
+  const series = items.find((it) => it.series?.toLowerCase() === item.series?.toLowerCase())?.series ?? item.series;
+  const twin = items.find((it) => isOwed(it) && it.topic === topic);
+  if (!twin) return { id: item.id, entries: [{ type: 'backlog.added', item: { ...item, series }, by }] };
+  if (series && series !== twin.series)
+    throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to put it in a series.`);
+  // The item that is there stays as it is, so a new angle for the same topic would be lost.
+  if (cites.length > 0 && angle && twin.angle !== angle)
+    throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to give it a new angle.`);
+  if (urls?.some((url) => !twin.urls?.includes(url)))
+    throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to give it other pages.`);
+  return { id: twin.id, entries: twin.closed || (on && on !== twin.on) ? dating(twin, on ?? twin.on, by) : [] };
 }
 
 function findItem({ backlog }: BacklogState, name: string, typed: string): BacklogItem {
@@ -82,16 +126,20 @@ async function dayIn(workspace: Workspace, name: string, typed: string | undefin
   return comingDay(typed, (await loadDomain(workspace, name)).timezone, workspace.clock.now());
 }
 
-async function file(workspace: Workspace, name: string, given: Topic, evidence: Collected[], by: string) {
-  await requireDomain(workspace, name);
+function asEvidence({ topic, angle }: Topic): Collected {
+  const item = { key: topic, text: withoutHidden(`${topic}\n\n${angle}`).trim() };
+  return collected(item, { source: 'backlog', kind: 'item', own: true });
+}
+
+async function newItem(workspace: Workspace, name: string, given: Topic, evidence: Collected[]): Promise<Filed> {
   const plain = (text: string) => oneLine(redact(withoutHidden(text)));
   const [topic, angle] = [plain(given.topic), plain(given.angle)];
   if (!topic) throw new UsageError('A backlog item needs a topic.');
   const urls = checkedAddresses(given.urls);
-  const named = given.series && plain(given.series);
-  if (named === '') throw new UsageError('A series needs a name.');
+  const series = given.series && plain(given.series);
+  if (series === '') throw new UsageError('A series needs a name.');
   const on = await dayIn(workspace, name, given.on);
-  const item = {
+  return {
     id: newId('b'),
     topic,
     angle,
@@ -99,24 +147,9 @@ async function file(workspace: Workspace, name: string, given: Topic, evidence: 
     cites: evidence.map(({ identity }) => identity),
     versions: versionsIn(topic),
     urls,
+    on,
+    series,
   };
-  let { id } = item;
-  await domainJournal(workspace, name).transact(({ backlog }) => {
-    const items = Object.values(backlog);
-    const series = items.find((it) => it.series?.toLowerCase() === named?.toLowerCase())?.series ?? named;
-    const twin = items.find((it) => isOwed(it) && it.topic === topic);
-    if (!twin) return [{ type: 'backlog.added', item: { ...item, on, series }, by }];
-    if (series && series !== twin.series)
-      throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to put it in a series.`);
-    // The item that is there stays as it is, so a new angle for the same topic would be lost.
-    if (evidence.length > 0 && angle && twin.angle !== angle)
-      throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to give it a new angle.`);
-    if (urls?.some((url) => !twin.urls?.includes(url)))
-      throw new Refusal(`That topic is in the backlog already, as ${twin.id}. Drop it first to give it other pages.`);
-    id = twin.id;
-    return twin.closed || (on && on !== twin.on) ? [{ type: 'backlog.dated', item: id, on: on ?? twin.on, by }] : [];
-  });
-  return id;
 }
 
 function checkedAddresses(typed: string[] = []): string[] | undefined {
