@@ -3,6 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SettingsError } from '../config/problem.ts';
 import { localDay } from '../io/calendar.ts';
+import { MINUTE } from '../io/clock.ts';
 import { classify, errorCode, Failure } from '../io/failure.ts';
 import { stampOf } from '../io/files.ts';
 import { derivedId } from '../io/hash.ts';
@@ -16,6 +17,8 @@ import { readWorkspaceFiles, type Workspace, type WorkspaceFiles } from '../work
 import { isBlank, Watched } from './watched.ts';
 
 const ROOT_FILES = ['harness.yaml', '.env', 'recovery-policy.md'];
+/** How long the operator has to fill in the variables of a new domain, as `init` tells them to, before it is an incident. */
+const TIME_TO_SET_UP = 30 * MINUTE;
 
 /** The workspace and its domains as the operator's files have them, however and whenever those are edited. */
 export class LiveFiles {
@@ -23,6 +26,8 @@ export class LiveFiles {
   readonly #folders: Watched<string[]>;
   /** By folder. One without a strategy reads as `undefined`. */
   readonly #strategies = new Map<string, Watched<Domain | undefined>>();
+  /** When each folder appeared, if it did so while the daemon was running. */
+  readonly #addedAt = new Map<string, number>();
   #hadSettings = false;
   /** A new object after each good edit. A broken one leaves it as it was. */
   workspace: Workspace;
@@ -46,6 +51,13 @@ export class LiveFiles {
   domain(name: string): Domain | undefined {
     const strategy = this.#strategies.get(name);
     return strategy?.isCurrent ? strategy.value : undefined;
+  }
+
+  /** Whether a domain is new, has never been readable, and waits for a variable. */
+  isBeingSetUp(name: string): boolean {
+    const { value, failure } = this.#strategies.get(name) ?? {};
+    const age = Math.abs(this.workspace.clock.now() - (this.#addedAt.get(name) ?? -Infinity));
+    return !value && missingVariable(failure) !== undefined && age < TIME_TO_SET_UP;
   }
 
   /** A short hash of each strategy, for hosts to compare. */
@@ -79,7 +91,9 @@ export class LiveFiles {
     return [
       ...troubleWith('harness.yaml', this.#settings.failure, 'The daemon goes on with the last good settings.'),
       ...troubleWith('domains/', this.#folders.failure, 'No domain runs until it can be read.'),
-      ...[...this.#strategies].flatMap(([name, { failure }]) => troubleWith(strategyFile(name), failure, held, name)),
+      ...[...this.#strategies]
+        .filter(([name]) => !this.isBeingSetUp(name))
+        .flatMap(([name, { failure }]) => troubleWith(strategyFile(name), failure, held, name)),
     ];
   }
 
@@ -121,12 +135,14 @@ export class LiveFiles {
   }
 
   async #refreshFolders(now: number): Promise<void> {
+    const before = this.#folders.value;
     await this.#folders.read(now);
     const folders = new Set(this.#folders.value);
     // A folder that has just gone is kept until it is clear that no save is under way.
     for (const [name, { isCurrent, value }] of this.#strategies)
       if (!folders.has(name) && isCurrent && !value) this.#strategies.delete(name);
     for (const name of folders) if (!this.#strategies.has(name)) this.#strategies.set(name, this.#watch(name));
+    for (const name of folders) if (before && !before.includes(name)) this.#addedAt.set(name, now);
   }
 
   #watch(name: string): Watched<Domain | undefined> {
@@ -152,12 +168,17 @@ function isThere(path: string): Promise<boolean> {
   );
 }
 
+/** Such as `${TOKEN}`, if that is the first thing wrong with a file. */
+function missingVariable(failure: Failure | undefined): string | undefined {
+  return failure instanceof SettingsError ? failure.problems[0]?.message.match(/^\$\{\w+\}/)?.[0] : undefined;
+}
+
 function troubleWith(usualFile: string, failure: Failure | undefined, did: string, domain?: string): Trouble[] {
   if (!failure) return [];
   const problems = failure instanceof SettingsError ? failure.problems : [];
-  const { file = usualFile, line, message } = problems[0] ?? {};
+  const { file = usualFile, line } = problems[0] ?? {};
   // A variable that many strategies use is one cause, however many it breaks.
-  const variable = message?.match(/^\$\{\w+\}/)?.[0];
+  const variable = missingVariable(failure);
   const cause = variable ? `unset:${variable}` : `${file}:${causeOf(failure.toJSON())}`;
   const mend = variable ? `set ${variable.slice(2, -1)} in .env` : `mend ${file}${line ? `, line ${line}` : ''}`;
   const next = `${mend}; it is read again as soon as you save`;

@@ -1,7 +1,7 @@
 import { SECOND } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import { isSuccess, refusal, request } from '../io/http.ts';
-import { problemsOf } from '../notices/health/health.ts';
+import { type Problem, problemsOf } from '../notices/health/health.ts';
 import { loadDomain } from '../workspace/domain.ts';
 import type { LiveFiles } from './files.ts';
 
@@ -15,7 +15,8 @@ export async function pingHeartbeat(files: LiveFiles): Promise<void> {
   if (!settings.heartbeat_url) return;
   const warn = (msg: string) => log({ level: 'warn', msg, step: 'heartbeat' });
   const problems = await problemsOf(workspace, async (name) => files.domain(name) ?? loadDomain(workspace, name));
-  const unheard = problems.find(({ told }) => !told);
+  const isNew = ({ kind, domains }: Problem) => kind === 'unreadable' && domains.every((it) => files.isBeingSetUp(it));
+  const unheard = problems.find((problem) => !problem.told && !isNew(problem));
   if (unheard) return warn(`No heartbeat is sent, as no notice has told of this: ${unheard.message}`);
   try {
     const reply = await request(settings.heartbeat_url, { redirects: true, timeout: 10 * SECOND, signal });

@@ -1,7 +1,11 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pingHeartbeat } from '../../core/daemon/heartbeat.ts';
+import { MINUTE } from '../../core/io/clock.ts';
+import { initialise } from '../../core/operator/setup/init/init.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
+import { serve } from '../support/server.ts';
 import { policy } from '../support/workspace.ts';
 import { harness, quiet, quietWorkspace, startScheduler } from './scheduling.ts';
 
@@ -94,6 +98,20 @@ test('a variable that several strategies lack is one incident, which .env mends'
     { level: 'recovery' },
   ]);
   expect(daemon.files.domain('other')?.settings.disclosure).toBe('Drafted by a model.');
+});
+
+test('a new domain has half an hour to get its variables, and the heartbeat goes on meanwhile', async () => {
+  const { url, requests } = await serve((_, response) => response.end());
+  const blog = quietWorkspace({}, { 'harness.yaml': harness({ heartbeat_url: url }) });
+  const daemon = await startScheduler(blog.root, START);
+  await initialise(blog.root, 'tool', { template: 'build' }, async () => daemon.workspace);
+  await daemon.seconds(10);
+  await pingHeartbeat(daemon.files);
+  expect([await daemon.notices(), requests.length]).toEqual([[], 1]);
+  expect((await statusOf(daemon.workspace)).problems).toMatchObject([{ domains: ['tool'] }]);
+  daemon.clock.pass(30 * MINUTE);
+  await daemon.seconds(1);
+  expect(await daemon.notices()).toMatchObject([{ body: expect.stringContaining('set REPOSITORY in .env') }]);
 });
 
 test("a new domain is taken up, and a removed one's incident closes", async () => {
