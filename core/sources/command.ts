@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { command as commandLine, duration } from '../config/values.ts';
 import { withoutHidden } from '../content/hidden.ts';
 import { Failure } from '../io/failure.ts';
-import { describeEnding, runProcess, succeeded } from '../io/process.ts';
+import { describeEnding, type ProcessResult, runProcess, succeeded } from '../io/process.ts';
 import { MB } from '../io/size.ts';
 import { decode } from '../io/text.ts';
 import { splitItem } from './documents/split.ts';
@@ -20,6 +20,9 @@ const Settings = z.strictObject({
 });
 type Settings = z.infer<typeof Settings>;
 
+/** The cursor of a program that has printed something, in this run or an earlier one. */
+const HAS_PRINTED = 'printed';
+
 export const command = {
   settings: Settings,
   // Arguments may be secrets, so only a fingerprint of them shows.
@@ -27,11 +30,15 @@ export const command = {
   open: (settings: Settings, context: SourceContext): Source => ({
     own: false,
     complete: false,
-    read: () => readOutput(settings, context),
+    read: (resume) => readOutput(settings, context, resume?.cursor === HAS_PRINTED),
   }),
 };
 
-async function readOutput(settings: Settings, { root, signal }: SourceContext): Promise<SourceOutput> {
+async function readOutput(
+  settings: Settings,
+  { root, signal }: SourceContext,
+  hasPrinted: boolean,
+): Promise<SourceOutput> {
   const name = program(settings);
   const result = await runProcess(settings.command, {
     cwd: root,
@@ -43,12 +50,26 @@ async function readOutput(settings: Settings, { root, signal }: SourceContext): 
   const { text: printed, problem } = decode(result.stdout);
   const text = withoutHidden(withoutBlankEdges(stripVTControlCharacters(printed)));
   if (isBinary(text)) throw new Failure('source-unavailable', `${name} printed something that is not text.`);
+  if (!text) return { items: [], cursor: hasPrinted ? HAS_PRINTED : undefined, ...silence(name, result, hasPrinted) };
   return {
-    items: text ? splitItem({ key: 'output', title: settings.name ?? `Output of ${name}`, text }) : [],
+    items: splitItem({ key: 'output', title: settings.name ?? `Output of ${name}`, text }),
+    cursor: HAS_PRINTED,
     ...(problem && {
       problems: [`The output of ${name} ${problem}, so some characters were lost: make it print UTF-8.`],
     }),
   };
+}
+
+/**
+ * Printing nothing is how a program says that it has no news. But a pipeline whose first program fails also prints nothing
+ * and exits 0, so silence is a fault if it comes with a complaint, or is all that there has ever been.
+ */
+function silence(name: string, result: ProcessResult, hasPrinted: boolean): Pick<SourceOutput, 'fault'> {
+  if (result.stderr.toString().trim())
+    return { fault: `${name} printed only to stderr, and ${describeEnding(result)}` };
+  return hasPrinted
+    ? {}
+    : { fault: `${name} has printed nothing so far. If that is right, have it print "No news" once.` };
 }
 
 /**

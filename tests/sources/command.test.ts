@@ -11,6 +11,14 @@ test('gives what a program prints in the workspace, without colours or its compl
   expect((await read('true')).items).toEqual([]);
 });
 
+test('silence is no news from a program that has printed before, unless it complains', async () => {
+  const after = async (command: string, cursor?: string) => source({ type: 'command', command }).read({ cursor });
+  const { cursor } = await after('echo 42 users');
+  expect(await after('true', cursor)).toEqual({ items: [], cursor });
+  expect((await after('true')).fault).toContain('has printed nothing so far');
+  expect((await after('cat missing.json | sort', cursor)).fault).toMatch(/only to stderr.*missing\.json/);
+});
+
 test('long output is divided', async () => {
   const { items } = await read('seq 1 20000');
   expect(items.length).toBeGreaterThan(4);
