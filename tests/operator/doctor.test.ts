@@ -6,6 +6,7 @@ import { pauseOf } from '../../core/recovery/pauses.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { checkNotices } from '../../core/telegram/check.ts';
 import { openWorkspace } from '../../core/workspace/workspace.ts';
+import { bareOrigin } from '../channels/site/origin.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { serve } from '../support/server.ts';
 import { qiitaStandIn } from '../support/services/qiita.ts';
@@ -116,4 +117,13 @@ test('a misnamed strategy, and a sheet that names none of the posts, are warning
     'news Strategy.md.txt': { status: 'warning', fix: 'Save it as domains/news/strategy.md.' },
     'blog source stats': said('warning', 'no row names a post'),
   });
+});
+
+test("a site's languages are built one at a time, so that a slow machine does not time them out", async () => {
+  const busy = join(temporaryFolder(), 'busy');
+  const site = { type: 'git', repo: bareOrigin().path, build: `mkdir ${busy} && sleep 0.3 && rmdir ${busy}` };
+  const channels = ['en', 'ja'].map((name) => ({ ...site, name, language: name, path: name }));
+  const built = said('ok', 'the site builds');
+  const { root } = await workspace({ settings: { channels } });
+  expect(await doctor(root, true)).toMatchObject({ 'blog channel en': built, 'blog channel ja': built });
 });

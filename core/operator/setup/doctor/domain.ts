@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { loginFile } from '../../../channels/oauth/login-file.ts';
 import { ChannelSettings, openChannel } from '../../../channels/registry.ts';
@@ -111,10 +112,13 @@ function checkCover(workspace: Workspace, domain: Domain): Promise<Check>[] {
   return [attempt('cover', `Correct cover in ${domain.file}, or remove it.`, draw)];
 }
 
+/** Sites are built one at a time, as in a run. Together, they could outlast a `build_timeout` that each keeps to. */
 function checkChannels(workspace: Workspace, domain: Domain): Promise<Check>[] {
+  const inTurn = pLimit(1);
   return channelsOf(workspace, domain).map((channel) =>
     attempt(`channel ${channel.name}`, `Check this channel in ${domain.file}, or remove it.`, async () => {
-      const found = await trySample(workspace, domain, channel);
+      const trial = () => trySample(workspace, domain, channel);
+      const found = await ('build' in channel.settings ? inTurn(trial) : trial());
       const lapse = await comingLapse(workspace, domain, channel);
       return lapse ? { message: `${found}; the log-in lapses on ${lapse.day}`, fix: lapse.fix } : found;
     }),
