@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { GROUPS, loadGroups } from '../core/cli/commands/index.ts';
+import { buildProgram } from '../core/cli/program.ts';
 import { readSettings } from '../core/config/settings.ts';
 import { splitFrontMatter } from '../core/content/front-matter.ts';
 import { systemClock } from '../core/io/clock.ts';
@@ -13,21 +15,12 @@ import { HarnessSettings } from '../core/workspace/harness-settings.ts';
 import { channelSettingsOf } from '../core/workspace/wiring.ts';
 import { referencePages } from '../scripts/reference/pages.ts';
 import { temporaryFolder } from './support/folders.ts';
+import { MANUAL, readPage } from './support/manual.ts';
 
-const MANUAL = readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
-const PAGES = ['README.md', 'core/recovery-policy.md', ...MANUAL].map((file) => ({
-  file,
-  text: readFileSync(file, 'utf8'),
-}));
+const PAGES = ['README.md', 'CHANGELOG.md', 'core/recovery-policy.md', ...MANUAL].map(readPage);
 const REQUIRED = { schedule: 'schedule: "0 7 * * *"\n', channels: 'channels: [{ type: folder, path: out }]\n' };
 
-const examples = PAGES.flatMap(({ file, text }) =>
-  Array.from(text.matchAll(/^(`{3,})(yaml|markdown|rules)\n([\s\S]*?)^\1$/gm), ({ 2: kind, 3: source, index }) => ({
-    where: `${file}:${text.slice(0, index).split('\n').length}`,
-    kind,
-    source,
-  })),
-);
+const examples = PAGES.flatMap(({ blocks }) => blocks);
 
 /** Every `${NAME}` that an example uses, set to something that could be its value. */
 function environmentFor(source: string) {
@@ -72,15 +65,64 @@ describe('every settings example parses', () => {
   });
 });
 
-test('every link between pages leads to a file, and the README lists every page', () => {
-  const broken = PAGES.flatMap(({ file, text }) =>
-    Array.from(
-      text.replaceAll(/^(`{3,})[\s\S]*?^\1$|`[^`\n]*`/gm, '').matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-      ([, target]) => join(dirname(file), target),
-    ).filter((path) => !existsSync(path)),
+describe('every command', async () => {
+  const groups = await loadGroups([]);
+
+  /** Why the program would refuse this line, which is not run. A `whole` line must also have all that it needs. */
+  async function refusalOf(line: string, whole: boolean): Promise<string[]> {
+    const words = (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ''));
+    const end = words.findIndex((word) => ['|', '>', '&&', '#'].includes(word));
+    const program = buildProgram(
+      groups,
+      () => {},
+      async ({ input }, given) => void (whole && input.parse(given)),
+    );
+    for (const command of [program, ...program.commands]) command.configureOutput({ writeErr() {} });
+    return program.parseAsync(end < 0 ? words : words.slice(0, end), { from: 'user' }).then(
+      () => [],
+      ({ code, message }) => (!whole && /missingArgument$/i.test(code) ? [] : [`${line}: ${message}`]),
+    );
+  }
+
+  async function refusals(lines: string[], whole: boolean): Promise<string[]> {
+    expect(lines).not.toEqual([]);
+    return (await Promise.all(lines.map((line) => refusalOf(line, whole)))).flat();
+  }
+
+  test('in a shell example parses', async () => {
+    const lines = examples.flatMap(({ kind, source }) => (kind === 'sh' ? source.split(/\n|&& /) : []));
+    const typed = lines.flatMap((line) => /^harness-ops (.*)/.exec(line)?.[1] ?? []);
+    expect(await refusals(typed, true)).toEqual([]);
+  });
+
+  test('in a sentence exists, with its options', async () => {
+    const withOption = new RegExp(`^(${GROUPS.flatMap(({ names }) => names).join('|')}) (.* )?--`);
+    const mentioned = PAGES.flatMap(({ spans }) => spans).flatMap(
+      (span) => /^harness-ops (.*)/.exec(span)?.[1] ?? (withOption.test(span) ? span : []),
+    );
+    expect(await refusals(mentioned, false)).toEqual([]);
+  });
+
+  test('would be refused for a wrong name, option or value', async () => {
+    expect(await refusals(['publish blog', 'run --dry', 'show', 'service launchd'], true)).toHaveLength(4);
+  });
+});
+
+test('every link leads to a file, and to a heading if it names one', () => {
+  const broken = PAGES.flatMap(({ file, links }) =>
+    links.flatMap((link) => {
+      if (URL.canParse(link)) return [];
+      const [path, anchor] = link.split('#');
+      const target = path ? join(dirname(file), path) : file;
+      const resolves = anchor ? PAGES.find((it) => it.file === target)?.anchors.includes(anchor) : existsSync(target);
+      return resolves ? [] : `${file}: ${link}`;
+    }),
   );
   expect(broken).toEqual([]);
-  expect(MANUAL.filter((file) => !PAGES[0].text.includes(`(${file})`))).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  expect(PAGES[0].links).toEqual(expect.arrayContaining(MANUAL));
 });
 
 test('the reference of settings and commands is as `npm run schemas` writes it', async () => {

@@ -25,11 +25,12 @@ interface Definition<Input> {
   run(input: Input, session: Session): Promise<Result | undefined>;
 }
 
-export interface Command extends Omit<Definition<unknown>, 'input'> {}
+export type Command = Definition<unknown>;
 
 export function command<Input>({ input, run, ...about }: Definition<Input>): Command {
   return {
     ...about,
+    input,
     async run(given, session) {
       const parsed = input.safeParse(given);
       if (parsed.success) return run(parsed.data, session);

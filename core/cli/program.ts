@@ -40,7 +40,7 @@ export async function runProgram(args: string[]): Promise<number> {
 type Act = (command: Command, input: unknown, folder: string | undefined) => Promise<void>;
 
 /** `print` takes the help or the version, when that is what was asked for. */
-function buildProgram(
+export function buildProgram(
   groups: { heading: string; commands: Command[] }[],
   print: (text: string) => void,
   act: Act,
