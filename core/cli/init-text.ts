@@ -39,7 +39,7 @@ function nextSteps({ domain, template, unset, site }: Initialised): [step: strin
       [edit, 'check the channels, and say who you write for, and from what'],
       ...unset.map((name): [string, string] => ['edit .env', `set ${name}`]),
       [doctor, 'try the log-in, the sources and the site'],
-      preview,
+      [`harness-ops run ${domain}`, 'write a draft, which waits for your approval'],
     ];
   }
   if (unset.length > 0) {
