@@ -115,7 +115,7 @@ async function serve(files: LiveFiles): Promise<void> {
     if (!signal.aborted) await check();
   }
 
-  await liveness.stopDuring(Promise.all([tick.stop(), scheduler.close(), upkeep.idle(), bot]));
+  await liveness.stopDuring(Promise.all([scheduler.close(), upkeep.idle(), bot]));
   await dashboard.close();
   await registration.deregister().catch((error: unknown) => log({ level: 'warn', msg: classify(error).message }));
   await sendNoticesBriefly(current());

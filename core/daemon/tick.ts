@@ -1,14 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { schedule } from 'node-cron';
 import { type Clock, SECOND } from '../io/clock.ts';
 
-/** When the clock is set back, node-cron is silent until the time has come round again. The daemon must not be. */
-const LONGEST_WAIT = 2 * SECOND;
-
-/** Wakes the daemon every second. node-cron is only the tick: which slots are due is worked out from the journal. */
+/** Wakes the daemon on each second. Which slots are due is worked out from the journal, so the clock may jump. */
 export class Tick {
   readonly #clock: Clock;
-  readonly #task = schedule('* * * * * *', () => this.ring(), { timezone: 'UTC', suppressMissedWarning: true });
   #rung = new AbortController();
 
   constructor(clock: Clock) {
@@ -21,13 +16,9 @@ export class Tick {
   }
 
   async wait(): Promise<void> {
-    await this.#clock.sleep(LONGEST_WAIT, this.#rung.signal);
+    await this.#clock.sleep(SECOND - (this.#clock.now() % SECOND), this.#rung.signal);
     // Signals and sockets get their turn even when there was no wait.
     await setImmediate();
     this.#rung = new AbortController();
-  }
-
-  async stop(): Promise<void> {
-    await this.#task.destroy();
   }
 }

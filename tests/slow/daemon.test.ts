@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Upkeep } from '../../core/daemon/upkeep.ts';
-import { HOUR, MINUTE } from '../../core/io/clock.ts';
+import { DAY, HOUR, iso, MINUTE } from '../../core/io/clock.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
 import { harness, quiet, quietWorkspace, startScheduler } from '../daemon/scheduling.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
@@ -9,6 +9,17 @@ import { temporaryFolder } from '../support/folders.ts';
 import { serve } from '../support/server.ts';
 import { BOT_TOKEN, operatorChat } from '../support/services/operator-chat.ts';
 import { commandLine, workspace } from '../support/workspace.ts';
+
+/** Puts a process's clock ahead by the milliseconds in the file `ahead`. Its timers go on as before, as in a suspend. */
+const MOVABLE_CLOCK = `const Real = Date;
+let ahead = 0;
+setInterval(() => (ahead = Number(require('node:fs').readFileSync('ahead', 'utf8'))), 100).unref();
+globalThis.Date = class extends Real {
+  static now = () => Real.now() + ahead;
+  constructor(...given) {
+    super(...(given.length > 0 ? given : [Date.now()]));
+  }
+};`;
 
 async function telegram() {
   const chat = await operatorChat();
@@ -56,6 +67,15 @@ test('a missing CLI is one notice at the first slot, and the bot answers meanwhi
   expect(chat.texts()[0]).toContain('Claude Code was not found');
   expect(blog.records(undefined, 'domain.paused')).toHaveLength(1);
   expect(JSON.stringify([await daemon.stop(), chat.texts()])).not.toContain(BOT_TOKEN);
+});
+
+test('a daemon that wakes from a month of suspend goes on working, and stops when told', async () => {
+  const blog = quietWorkspace({ schedule: '* * * * * *' }, { 'clock.cjs': MOVABLE_CLOCK, ahead: '0' });
+  const daemon = await startDaemon(commandLine(blog.root, { NODE_OPTIONS: '--require ./clock.cjs' }));
+  const waking = iso(Date.now() + 30 * DAY);
+  blog.write({ ahead: String(30 * DAY) });
+  await eventually(() => expect(blog.runs().filter(({ slot }) => slot > waking).length).toBeGreaterThan(1));
+  expect(await daemon.stop()).toMatchObject({ code: 0 });
 });
 
 test('a second daemon is refused, and status fails for one that hangs or has died', async () => {
