@@ -23,7 +23,7 @@ export interface ArchivedPost extends Pick<Listed, 'title' | 'summary' | 'file' 
 }
 
 type Reader = Pick<LeasedDomain, 'workspace' | 'domain' | 'journal'> & { lease?: Lease };
-type Held = Listed & { language: string; channel: string };
+type Held = { post: Listed; language: string; channel: string };
 
 // The channels are listed once for each turn, and joined with the journal once for each run or post. The keys are weak,
 // so nothing stays in memory between turns.
@@ -58,7 +58,7 @@ async function heldByChannels(reader: Reader): Promise<Held[]> {
     for (const post of await postsHeldBy(reader, channel)) {
       // Where languages share a folder, a file that names none is in the first.
       const key = channel.serves ? `${post.file}` : `${name} ${post.ref}`;
-      if (!held.has(key)) held.set(key, { ...post, language, channel: name });
+      if (!held.has(key)) held.set(key, { post, language, channel: name });
     }
   }
   return [...held.values()];
@@ -74,9 +74,9 @@ async function joined(reader: Reader, held: Held[]): Promise<ArchivedPost[]> {
   );
   const copies = new Map<string | undefined, Listed>();
   const theirs: ArchivedPost[] = [];
-  for (const post of held) {
-    const { title, summary, file, stems, language, publishedAt, url, marked = false } = post;
-    if (sent.has(`${post.channel} ${post.ref}`) || (url && sent.has(url))) copies.set(url, post);
+  for (const { post, language, channel } of held) {
+    const { title, summary, file, stems, publishedAt, url, marked = false } = post;
+    if (sent.has(`${channel} ${post.ref}`) || (url && sent.has(url))) copies.set(url, post);
     // A replay's journal ends in the past, and must not meet the posts that came of it.
     else if (!marked || !reader.workspace.dryRun)
       theirs.push({ title, summary, file, stems, language, publishedAt, urls: url ? [url] : [], generated: marked });

@@ -34,8 +34,8 @@ const Listed = z.object({
 });
 export type Listed = z.infer<typeof Listed>;
 
-/** `key` stands for the settings and the code that it was made under. */
-const Listing = z.object({ key: z.string(), at: z.number(), posts: z.array(Listed) });
+/** `key` stands for the settings and the code that it was made under. Thousands of posts repay compiling it. */
+const Listing = z.compile(z.object({ key: z.string(), at: z.number(), posts: z.array(Listed) }));
 type Listing = z.infer<typeof Listing>;
 
 type Reader = Pick<LeasedDomain, 'workspace' | 'domain'>;

@@ -71,8 +71,11 @@ export interface Channel<Payload = unknown> {
   history?(pathValues: PathValues, before?: string, known?: Map<string, ExistingPost>): Promise<ExistingPost[]>;
   /** Whether one of the site's files is served at this address. Only a site whose files can be read has it. */
   serves?(url: URL): Promise<boolean>;
-  /** The newest public posts that bear a mark of harness-ops. It is asked before sending, so it reads one page at most. */
-  marked?(pathValues: PathValues): Promise<MarkedPost[]>;
+  /**
+   * The newest public posts that bear a mark of harness-ops. It is asked before sending, so it reads one page at most.
+   * Those whose marks are `known` may be left out.
+   */
+  marked?(pathValues: PathValues, known?: Set<string>): Promise<MarkedPost[]>;
 }
 
 export interface Connection {

@@ -36,7 +36,7 @@ export function folderChannel(settings: z.output<typeof folderSettings>, context
     },
     update: async (page, { detail }, attempt) => receipt(await site.replace(page, Placement.parse(detail), attempt)),
     unpublish: ({ detail }) => site.remove(Placement.parse(detail)),
-    marked: (values) => markedIn(root, settings, values),
+    marked: (values, known) => markedIn(root, settings, values, known),
     async check(sample) {
       const { file } = candidates(sample)[0];
       await assertWritable(dirname(resolve(root, file)));

@@ -35,7 +35,7 @@ export function gitChannel(settings: z.output<typeof gitSettings>, context: Chan
     ...sharedParts(settings, context, repository.mirror),
     account: pull_request ? [repo, pull_request.token] : [repo],
     address: (page) => candidates(page)[0].url,
-    marked: (values) => repository.marked(settings, values),
+    marked: (values, known) => repository.marked(settings, values, known),
     ...(pulls ? byPullRequest(repository, pulls) : byPush(repository)),
   };
 }

@@ -75,7 +75,7 @@ export function zennChannel(settings: Settings, context: ChannelContext): Channe
     preview: (page, receipt) => ({ ...previewPage(page, receipt), cover: false }),
     render: (post) => renderArticle(post, settings),
     address: ({ url }) => url,
-    marked: (values) => repository.marked(layoutOf(settings), values),
+    marked: (values, known) => repository.marked(layoutOf(settings), values, known),
     ...delivery,
     publish: (page, attempt) => delivery.publish(page, converting(page, attempt)),
     update: (page, receipt, attempt) => delivery.update(page, receipt, converting(page, attempt)),

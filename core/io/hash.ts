@@ -1,7 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 /** Without the letters that read as digits, so that an id survives being typed from a phone. */
@@ -14,7 +14,7 @@ export function newId(prefix: string): string {
 
 /** The same parts always give the same id, so work that is repeated after a crash creates no duplicate. */
 export function derivedId(prefix: string, ...parts: string[]): string {
-  return spell(prefix, createHash('sha256').update(JSON.stringify(parts)).digest().subarray(0, 8));
+  return spell(prefix, hash('sha256', JSON.stringify(parts), 'buffer').subarray(0, 8));
 }
 
 function spell(prefix: string, bytes: Uint8Array): string {

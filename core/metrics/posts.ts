@@ -31,7 +31,15 @@ export function withEarlierPosts(
     const taken = new Set(ours.flatMap((post) => (post.channel === channel ? [post.ref, post.url ?? post.ref] : [])));
     return posts
       .filter(({ ref, url }) => !taken.has(ref) && !taken.has(url ?? ref))
-      .map((post) => ({ ...post, channel, language, publishedAt: Date.parse(post.publishedAt) }));
+      .map(({ id, ref, title, url, publishedAt }) => ({
+        id,
+        channel,
+        language,
+        title,
+        url,
+        ref,
+        publishedAt: Date.parse(publishedAt),
+      }));
   });
   return [...earlier, ...ours.map((post) => (post.ref ? post : { ...post, ref: listedRef(state, post) }))];
 }

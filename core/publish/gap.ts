@@ -17,7 +17,7 @@ import type { LeasedDomain } from '../workspace/lease.ts';
 import { channelsOf, type DomainChannel } from '../workspace/wiring.ts';
 import { aloneAtChannels } from './exclusive.ts';
 import type { Unread } from './post-job.ts';
-import { domainsWithSent, readSent, type Sent } from './sent-list.ts';
+import { domainsWithSent, readSent, type Sent, sentBy } from './sent-list.ts';
 
 export interface Gap {
   /** Domains that have state and no folder, and that this one may be the new name of. The likeliest is first. */
@@ -34,11 +34,13 @@ type Found = Sent & { body?: string };
 export async function findGap(leased: LeasedDomain, readsChannels: boolean): Promise<Gap> {
   const { workspace, domain, journal } = leased;
   const state = await journal.read();
-  const { found, unread } = readsChannels ? await readChannels(leased) : { found: [], unread: [] };
-  const listed = [...(await readSent(workspace, domain.name)), ...(await sentUnderOtherNames(leased, state))];
+  const known = new Set([...marksIn(state), ...state.adopted.map(({ mark }) => mark)]);
+  const { found, unread } = readsChannels ? await readChannels(leased, known) : { found: [], unread: [] };
+  const listed = [...(await sentBy(leased)), ...(await sentUnderOtherNames(leased, state))];
   // The list says more of a post than a channel does, so it comes last and wins.
-  const unknown = new Map<string, Found>([...found, ...listed].map((post) => [post.mark, post]));
-  for (const mark of [...marksIn(state), ...state.adopted.map(({ mark }) => mark)]) unknown.delete(mark);
+  const unknown = new Map<string, Found>(
+    [...found, ...listed].filter(({ mark }) => !known.has(mark)).map((post) => [post.mark, post]),
+  );
 
   // Domains may share a channel, so a post that another one has sent is no gap.
   const lost: { name: string; lastRun: number }[] = [];
@@ -72,7 +74,10 @@ function marksIn({ posts }: DomainState): string[] {
   return Object.values(posts).flatMap((post) => (post.closed || !isUnsent(post) ? markOf(post) : []));
 }
 
-async function readChannels({ workspace, domain }: LeasedDomain): Promise<{ found: Found[]; unread: Unread[] }> {
+async function readChannels(
+  { workspace, domain }: LeasedDomain,
+  known: Set<string>,
+): Promise<{ found: Found[]; unread: Unread[] }> {
   const { pauses } = await workspaceJournal(workspace).read();
   const found: Found[] = [];
   const unread: Unread[] = [];
@@ -80,7 +85,7 @@ async function readChannels({ workspace, domain }: LeasedDomain): Promise<{ foun
     // A paused account is left alone until its probe.
     const pause = pauses[pauseOf(account)];
     if (!marked || (pause && pause.until > workspace.clock.now())) return;
-    const posts = await aloneAtChannels(workspace, domain.name, () => marked({ domain: domain.name, language }));
+    const posts = await aloneAtChannels(workspace, domain.name, () => marked({ domain: domain.name, language }, known));
     for (const { publishedAt, ...post } of posts) {
       const time = iso(publishedAt ? Date.parse(publishedAt) : workspace.clock.now());
       found.push({ ...post, channel, language, url: post.receipt.url, time, seen: [] });

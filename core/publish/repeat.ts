@@ -7,7 +7,7 @@ import type { DomainState } from '../model/domain.ts';
 import { channelsOfDraft, postsOf } from '../model/drafts.ts';
 import { isUnsent } from '../model/posts.ts';
 import type { PostJob } from './post-job.ts';
-import { readSent, storedGist } from './sent-list.ts';
+import { sentBy, storedGist } from './sent-list.ts';
 
 /**
  * A finding if one of the draft's channels has a post, however old, that says all that the draft does. It is asked
@@ -30,9 +30,7 @@ export async function findRepeat(job: PostJob, { content, report }: Omit<Gated, 
   const adopted = state.adopted.find((it) => isRewritten(it) || (it.gist && isSaidBy(gist, it.gist)));
   if (adopted) return [repeatOf(adopted.title, adopted.channel)];
   if (draft.submitted || report.vouched) return [];
-  const listed = new Map(
-    (await readSent(job.workspace, job.domain.name)).map(({ mark, time, gist }) => [mark, { time, gist }]),
-  );
+  const listed = new Map((await sentBy(job)).map((sent) => [sent.mark, sent]));
   for (const other of Object.values(state.drafts)) {
     const post = postsOf(state, other).find((it) => channels.includes(it.channel) && !it.closed && !isUnsent(it));
     if (!post) continue;

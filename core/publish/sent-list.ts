@@ -9,7 +9,7 @@ import { markOf } from '../channels/hosted/mark.ts';
 import { Collected, textIdentity } from '../content/evidence.ts';
 import { gistOf } from '../content/gist.ts';
 import { classify } from '../io/failure.ts';
-import { makeFolder, unlessMissing } from '../io/files.ts';
+import { makeFolder, stampOf, unlessMissing } from '../io/files.ts';
 import { Adopted } from '../model/behind.ts';
 import type { DomainState } from '../model/domain.ts';
 import { isSeen } from '../model/evidence.ts';
@@ -19,7 +19,7 @@ import { hasLostStore } from '../recovery/halt.ts';
 import { pauseOf } from '../recovery/pauses.ts';
 import { append } from '../recovery/step.ts';
 import { getJson } from '../store/json-artifacts.ts';
-import type { Artifacts } from '../store/store.ts';
+import type { Artifacts, Lease } from '../store/store.ts';
 import type { LeasedDomain } from '../workspace/lease.ts';
 import { channelsOf } from '../workspace/wiring.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -33,6 +33,9 @@ export const Sent = Adopted.extend({
 });
 export type Sent = z.infer<typeof Sent>;
 
+/** A list has thousands of lines, which repays compiling their schema. */
+const Line = z.compile(Sent);
+
 const FOLDER = '.sent';
 const EXTENSION = '.jsonl';
 
@@ -41,11 +44,23 @@ export async function readSent(workspace: Workspace, domain: string): Promise<Se
   const text = await readFile(fileOf(workspace, domain), 'utf8').catch(unlessMissing);
   return (text ?? '').split('\n').flatMap((line) => {
     try {
-      return Sent.parse(JSON.parse(line));
+      return Line.parse(JSON.parse(line));
     } catch {
       return [];
     }
   });
+}
+
+// The keys are weak, so no list stays in memory between turns.
+const lists = new WeakMap<Lease, { stamp: string; sent: Sent[] }>();
+
+/** A leased domain's own list. A turn asks for it several times, and it is read again only if it has changed. */
+export async function sentBy({ workspace, domain, lease }: LeasedDomain): Promise<Sent[]> {
+  const stamp = stampOf(fileOf(workspace, domain.name));
+  const known = lists.get(lease);
+  const sent = known?.stamp === stamp ? known.sent : await readSent(workspace, domain.name);
+  lists.set(lease, { stamp, sent });
+  return sent;
 }
 
 export async function domainsWithSent({ root }: Workspace): Promise<string[]> {
@@ -60,7 +75,7 @@ export async function domainsWithSent({ root }: Workspace): Promise<string[]> {
 export async function listSent(leased: LeasedDomain): Promise<void> {
   const { workspace, domain, journal } = leased;
   try {
-    const listed = new Set((await readSent(workspace, domain.name)).map(({ mark }) => mark));
+    const listed = new Set((await sentBy(leased)).map(({ mark }) => mark));
     const state = await journal.read();
     const lines: Sent[] = [];
     for (const post of Object.values(state.posts))

@@ -9,6 +9,7 @@ import { approvePost } from '../../core/operator/actions/decide.ts';
 import { addNote } from '../../core/operator/actions/note.ts';
 import { unpublishPost } from '../../core/operator/actions/recover.ts';
 import { renameChannel, renameDomain } from '../../core/operator/actions/rename.ts';
+import { readSent } from '../../core/publish/sent-list.ts';
 import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';
 import { sendJson, serve } from '../support/server.ts';
@@ -44,6 +45,12 @@ async function blogWith(others: object[] = [], settings = {}) {
     next: async () => (await openTroubles(blog.workspace)).map(({ next }) => next),
   };
 }
+
+test('posts that go out in one turn are each listed once', async () => {
+  const blog = await blogWith([FOLDER]);
+  await blog.run(OFFLINE);
+  expect((await readSent(blog.workspace, 'blog')).map(({ channel }) => channel).sort()).toEqual(['folder', 'webhook']);
+});
 
 test('state that was deleted holds the domain until its posts are adopted, and then only new notes go out', async () => {
   const blog = await blogWith();

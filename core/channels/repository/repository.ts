@@ -76,8 +76,8 @@ export class Repository {
     return this.#change(clone, placement, filesOf(placement), `Unpublish ${placement.file}`);
   }
 
-  async marked(layout: Layout, values: PathValues): Promise<MarkedPost[]> {
-    return markedIn((await this.#open()).clone.folder, layout, values);
+  async marked(layout: Layout, values: PathValues, known?: Set<string>): Promise<MarkedPost[]> {
+    return markedIn((await this.#open()).clone.folder, layout, values, known);
   }
 
   /** A clone that is only read. It is kept, so that a file which has not changed can be told by its stamp. */

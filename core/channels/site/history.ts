@@ -50,8 +50,13 @@ export async function postsIn(
   return posts.sort((a, b) => Number(b.publishedAt > a.publishedAt) - Number(b.publishedAt < a.publishedAt));
 }
 
-/** The files that fit a site's `path` and name the post that they hold. */
-export async function markedIn(root: string, layout: Layout, pathValues: PathValues): Promise<MarkedPost[]> {
+/** The files that fit a site's `path` and name the post that they hold, unless its mark is `known`. */
+export async function markedIn(
+  root: string,
+  layout: Layout,
+  pathValues: PathValues,
+  known?: Set<string>,
+): Promise<MarkedPost[]> {
   const { postOf } = await readerOf(root, layout);
   const posts: MarkedPost[] = [];
   // A folder below this channel's may be another channel's.
@@ -60,7 +65,7 @@ export async function markedIn(root: string, layout: Layout, pathValues: PathVal
     if (!readFileSync(file.path, 'utf8').includes(SIGNATURE)) continue;
     const { text } = decode(readFileSync(file.path));
     const id = ownerOf(text);
-    if (!id) continue;
+    if (!id || known?.has(markOf({ id }))) continue;
     const matter = readFrontMatter(text);
     const { title = matter?.text('title') ?? file.ref, url, publishedAt } = (matter && postOf(file, matter)) ?? {};
     // Nothing says whether the file has been edited since, so no hash is taken as ours.

@@ -7,7 +7,7 @@ import type { DomainEntry, DomainState } from '../../model/domain.ts';
 import { type Draft, liveDrafts, postsOf } from '../../model/drafts.ts';
 import { isUnsent } from '../../model/posts.ts';
 import { findGap } from '../../publish/gap.ts';
-import { readSent, type Sent } from '../../publish/sent-list.ts';
+import { type Sent, sentBy } from '../../publish/sent-list.ts';
 import { append } from '../../recovery/step.ts';
 import { subjectsOf } from '../../runs/cycle/coverage.ts';
 import { isRepeat } from '../../runs/cycle/repeats.ts';
@@ -24,7 +24,7 @@ export async function adoptPosts(workspace: Workspace, domain: Domain, by: strin
     const { lost, posts, unread } = await findGap(leased, true);
     if (unread[0] && posts.length + lost.length === 0) throw unread[0].failure;
     // Where a channel cannot be read, the list of sent posts is the only witness, and only if it has been kept.
-    const listed = new Set((await readSent(workspace, domain.name)).map(({ mark }) => mark));
+    const listed = new Set((await sentBy(leased)).map(({ mark }) => mark));
     const unreadable = channelsOf(workspace, domain).flatMap(({ name, marked }) => (marked ? [] : name));
     const doubtful = posts.every(({ mark }) => listed.has(mark)) ? [] : unreadable;
     await append(leased, (state) => {

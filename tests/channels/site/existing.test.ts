@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { markOf } from '../../../core/channels/hosted/mark.ts';
 import { temporaryFolder } from '../../support/folders.ts';
 import { bareOrigin } from './origin.ts';
 import { channelIn, publish } from './posts.ts';
@@ -45,6 +46,13 @@ test.each(['ROOT/my (site)/', '../my (site)', './../my (site)/{slug}.md'])('they
   const channel = channelIn(join(root, 'ops'), settings);
   const { ref } = await publish(channel);
   expect(await channel.history(EDITION)).toMatchObject([{ ref }, { url: 'https://a.example/a' }]);
+});
+
+test('a site leaves out the marked posts that are known, and lists the others', async () => {
+  const channel = channelIn(temporaryFolder(), { type: 'folder', path: 'posts' });
+  const [first, second] = [{ id: 'p-00000001' }, { id: 'p-00000002' }];
+  for (const post of [first, second]) await publish(channel, { ...post, slug: post.id });
+  expect(await channel.marked(EDITION, new Set([markOf(first)]))).toMatchObject([{ mark: markOf(second) }]);
 });
 
 const MOVED = { class: 'rejected', message: expect.stringContaining('archive/kept.md') };
