@@ -6,44 +6,9 @@ import { evolveNow } from '../../core/operator/actions/evolve.ts';
 import { openProposal } from '../../core/operator/views/proposals.ts';
 import type { Suggestion } from '../../core/roles/evolver.ts';
 import { inventedFigure } from '../../core/runs/evolve/figures.ts';
-import { workspace } from '../support/workspace.ts';
-import { BY, FILE, office, PROSE, suggestion } from './office.ts';
+import { BY, office, suggestion } from './office.ts';
 
 const locked = suggestion('locked', { edits: [{ find: 'No hype.', replace: 'Some hype.' }] });
-
-test('the command line takes a proposal from the model to the file, and back', async () => {
-  const proposals = [suggestion('alpha'), locked, suggestion('bravo'), suggestion('charlie')];
-  const it = await workspace({ prose: PROSE, answers: { evolver: { output: { proposals } } } });
-  const before = it.read(FILE);
-  const { stdout, code } = await it.cli('evolve', 'blog', '--json');
-  const id = expect.stringMatching(/^e-/);
-  const filed = JSON.parse(stdout);
-  expect([code, filed]).toEqual([
-    0,
-    {
-      muted: false,
-      proposals: [
-        { id, theme: 'alpha', state: 'pending' },
-        { id, theme: 'bravo', state: 'pending' },
-        { id, theme: 'charlie', state: 'held' },
-      ],
-    },
-  ]);
-  expect(it.read('domains/blog/evolution/EVO-0001.md')).toContain('-Mind the alpha rule.\n+Mind the alpha rule now.');
-  expect(await it.json('evolve', 'blog')).toMatchObject({ muted: false, proposals: [], code: 0 });
-  expect(it.roles()).toEqual(['evolver']);
-  expect(it.api.requests[0].bytes).toBeLessThan(7400);
-
-  const [first, second] = filed.proposals;
-  expect((await it.json('status')).pending).toMatchObject([first, second].map(({ id }) => ({ id, kind: 'proposal' })));
-  expect((await it.cli('show', first.id)).stdout).toContain('+Mind the alpha rule now.');
-  const approvals = await Promise.all([first, first, second].map(({ id }) => it.json('approve', id)));
-  expect(approvals.map(({ state, code }) => [state, code])).toEqual(Array(3).fill(['applied', 0]));
-  expect(it.read(FILE)).toBe(before.replace('alpha rule', 'alpha rule now').replace('bravo rule', 'bravo rule now'));
-  expect(await it.json('revert', first.id.toUpperCase())).toMatchObject({ state: 'reverted', code: 0 });
-  expect(it.read(FILE)).toBe(before.replace('bravo rule', 'bravo rule now'));
-  expect((await it.cli('proposals')).stdout).toMatch(/held +charlie[\s\S]*applied +bravo[\s\S]*reverted +alpha/);
-}, 120_000);
 
 test('a bad proposal costs the good one beside it nothing, and the next Evolver hears why', async () => {
   const it = await office();

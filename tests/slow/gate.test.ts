@@ -1,43 +1,18 @@
 import { expect, test } from 'vitest';
-import { workAndReport } from '../../core/engine/foreground.ts';
 import { rememberSecret } from '../../core/io/secrets.ts';
-import { versionOf } from '../../core/model/drafts.ts';
 import { editPost, waiveFindings } from '../../core/operator/actions/amend.ts';
 import { approvePost } from '../../core/operator/actions/decide.ts';
 import { retry } from '../../core/operator/actions/recover.ts';
 import { findPost } from '../../core/operator/find.ts';
-import { inProcess } from '../support/desk.ts';
+import { blogWith, INVENTED, verdicts } from '../gate/gated-blog.ts';
 import { DRAFT, NOTE } from '../support/newsroom.ts';
-import { agreeableVerdicts, questionsAsked, sentencesAsked } from '../support/reviewing.ts';
+import { agreeableVerdicts, questionsAsked } from '../support/reviewing.ts';
 import { serve } from '../support/server.ts';
 import { policy, workspace } from '../support/workspace.ts';
 
 const by = { by: 'test' };
-const INVENTED = { output: { ...DRAFT, body: 'Median latency fell from 120 ms to 17 ms. [E1]' } };
 const NO_REPAIRS = { 'recovery-policy.md': policy('gate-blocked | stop | |') };
 const noReviewer = { gate: { reviewer: false } };
-
-async function blogWith(setup: Parameters<typeof workspace>[0]) {
-  const blog = await workspace(setup);
-  const desk = await inProcess(blog.root);
-  const worked = async (started: ReturnType<typeof editPost>) =>
-    workAndReport(desk.workspace, (await started).domain, (await started).run);
-  return { ...blog, ...desk, worked };
-}
-
-const verdicts = (verdict: object) => (request) => ({
-  output: { verdicts: sentencesAsked(request).map(({ label: sentence }) => ({ sentence, ...verdict })) },
-});
-
-test('an invented figure is put to the Reviewer, and then to the Marketer with its sentence and kind', async () => {
-  const blog = await blogWith({ answers: { marketer: [INVENTED, undefined] } });
-  expect(await blog.run()).toMatchObject({ outcome: 'published' });
-  expect(blog.roles().slice(2)).toEqual(['marketer', 'reviewer', 'marketer', 'reviewer']);
-  expect(blog.api.requests[3].prompt).toContain('\nQ1: "17 ms" in S2');
-  expect(blog.api.requests[4].prompt).toContain('- "17 ms" (number) in the sentence "Median latency fell from 120 ms');
-  expect(sentencesAsked(blog.api.requests[5]).map(({ label }) => label)).toEqual(['S2', 'S3']);
-  expect(blog.records('blog/factcheck-approved.jsonl')).toMatchObject([{ title: DRAFT.title, reviewed: true }]);
-});
 
 const WORKED = { ...DRAFT, body: `${DRAFT.body} That saves 75 ms.\n\nA queue keeps work in order.` };
 const proving = (expression: string) => (request) => ({
@@ -141,20 +116,6 @@ test('retry gives a held draft new rounds, under the same post id', async () => 
   });
 });
 
-test("an edit is checked again, and voids the gate's approval and the operator's", async () => {
-  const blog = await blogWith({ settings: { approval: 'ask', publish_at: '23:00' } });
-  const [{ id }] = (await blog.run({ offline: true })).posts;
-  const version = versionOf((await findPost(blog.workspace, id)).draft);
-  await approvePost(blog.workspace, id, { ...by, version });
-  const edit = (text: string) => blog.worked(editPost(blog.workspace, id, { name: 'draft.md', text }, by));
-  expect(await edit('# Faster\n\nLatency fell to 17 ms.')).toMatchObject({ outcome: 'blocked' });
-  expect(await edit('# Faster\n\nLatency fell to 45 ms.')).toMatchObject({ outcome: 'awaiting-approval' });
-  await expect(approvePost(blog.workspace, id, { ...by, version })).rejects.toThrow('has changed since');
-  blog.clock.pass(20 * 3_600_000);
-  await blog.advance();
-  expect(blog.list('out')).toEqual([]);
-});
-
 test("the Reviewer's refusal blocks, and waiving it does not ask the Reviewer again", async () => {
   const blog = await blogWith({ files: NO_REPAIRS, answers: { reviewer: verdicts({ verdict: 'unsupported' }) } });
   const [{ id, state }] = (await blog.run()).posts;
@@ -163,18 +124,6 @@ test("the Reviewer's refusal blocks, and waiving it does not ask the Reviewer ag
   expect(await blog.worked(waiveFindings(blog.workspace, id, [1], 'ok', by))).toMatchObject({ outcome: 'blocked' });
   expect(await blog.worked(waiveFindings(blog.workspace, id, 'all', 'ok', by))).toMatchObject({ outcome: 'published' });
   expect(blog.api.requests).toHaveLength(4);
-});
-
-test('a Reviewer that skips a sentence or makes up its quote approves nothing', async () => {
-  const madeUp = verdicts({ verdict: 'supported', evidence: 'E1', quote: 'Everything is true' });
-  const blog = await blogWith({
-    answers: {
-      reviewer: (request) =>
-        request.prompt.includes('could not be used') ? madeUp(request) : { output: { verdicts: [] } },
-    },
-  });
-  expect(await blog.run()).toMatchObject({ outcome: 'failed', failure: { class: 'invalid-output' } });
-  expect(blog.records('blog/factcheck-approved.jsonl')).toEqual([]);
 });
 
 test('a shortfall against the Quality bar blocks', async () => {
