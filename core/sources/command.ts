@@ -64,9 +64,11 @@ async function readOutput(
  * Printing nothing is how a program says that it has no news. But a pipeline whose first program fails also prints nothing
  * and exits 0, so silence is a fault if it comes with a complaint, or is all that there has ever been.
  */
-function silence(name: string, result: ProcessResult, hasPrinted: boolean): Pick<SourceOutput, 'fault'> {
-  if (result.stderr.toString().trim())
-    return { fault: `${name} printed only to stderr, and ${describeEnding(result)}` };
+function silence(name: string, result: ProcessResult, hasPrinted: boolean): Partial<SourceOutput> {
+  if (result.stderr.toString().trim()) {
+    const fault = `${name} printed only to stderr, and ${describeEnding(result)}`;
+    return { fault, problems: [fault] };
+  }
   return hasPrinted
     ? {}
     : { fault: `${name} has printed nothing so far. If that is right, have it print "No news" once.` };
