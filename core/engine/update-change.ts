@@ -6,8 +6,8 @@ import { waiverAsEvidence } from '../gate/report.ts';
 import { openDraft } from '../gate/stored.ts';
 import { type Draft, publishedCopies, type Version } from '../model/drafts.ts';
 import type { Amendment } from '../runs/amend/amendment.ts';
-import { groundsOf } from '../runs/cycle/grounds.ts';
 import { borrow } from '../runs/cycle/pictures/picture.ts';
+import { groundsOf } from '../runs/cycle/write/grounds.ts';
 import type { Artifacts } from '../store/store.ts';
 import type { LeasedDomain } from '../workspace/lease.ts';
 

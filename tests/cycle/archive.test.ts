@@ -3,8 +3,8 @@ import type { ArchivedPost } from '../../core/archive/archive.ts';
 import { editionIn } from '../../core/archive/editions.ts';
 import { stemsFor } from '../../core/archive/listing.ts';
 import { search } from '../../core/archive/related.ts';
-import { repeatedIn } from '../../core/runs/cycle/coverage.ts';
-import { passageOf } from '../../core/runs/cycle/voice.ts';
+import { repeatedIn } from '../../core/runs/cycle/plan/coverage.ts';
+import { passageOf } from '../../core/runs/cycle/write/voice.ts';
 
 const ARCHIVE: ArchivedPost[] = [
   ['en', 'Why we moved our job queue to PostgreSQL', 'Redis lost jobs.'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Fetched } from '../../core/content/evidence.ts';
 import { addOwnTopic } from '../../core/operator/actions/backlog.ts';
-import { partsThatFit, readFetched } from '../../core/runs/cycle/fetched.ts';
+import { partsThatFit, readFetched } from '../../core/runs/cycle/collect/fetched.ts';
 import { listedHosts } from '../../core/sources/web/hosts.ts';
 import { ResearchSettings } from '../../core/workspace/research-settings.ts';
 import { openBlog } from '../support/blog.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isRepeat, versionsIn } from '../../core/runs/cycle/repeats.ts';
+import { isRepeat, versionsIn } from '../../core/runs/cycle/plan/repeats.ts';
 
 const about = (text: string, rest = {}) => ({ text, cites: [], versions: [], ...rest });
 

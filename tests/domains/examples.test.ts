@@ -7,7 +7,7 @@ import { splitFrontMatter } from '../../core/content/front-matter.ts';
 import { readShipped, shippedPath } from '../../core/io/shipped.ts';
 import { runDomain } from '../../core/operator/actions/run.ts';
 import { initialise } from '../../core/operator/setup/init/init.ts';
-import { factsOf } from '../../core/runs/cycle/offer.ts';
+import { factsOf } from '../../core/runs/cycle/collect/offer.ts';
 import { loadDomain, parseDomain } from '../../core/workspace/domain.ts';
 import { domainNames } from '../../core/workspace/domain-folders.ts';
 import { HarnessSettings } from '../../core/workspace/harness-settings.ts';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { editPost } from '../../core/operator/actions/amend.ts';
 import { rejectPost } from '../../core/operator/actions/decide.ts';
 import { retry } from '../../core/operator/actions/recover.ts';
-import { recentCoverage } from '../../core/runs/cycle/coverage.ts';
+import { recentCoverage } from '../../core/runs/cycle/plan/coverage.ts';
 import { domainJournal } from '../../core/workspace/domain.ts';
 import { serve } from '../support/server.ts';
 import { qiitaStandIn } from '../support/services/qiita.ts';

@@ -8,7 +8,7 @@ import { pauseDomains } from '../../core/operator/actions/pause.ts';
 import { resolvePost, retry, unpublishPost } from '../../core/operator/actions/recover.ts';
 import { submitArticle } from '../../core/operator/actions/submit.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
-import { measurementsOf } from '../../core/runs/cycle/read-metrics.ts';
+import { measurementsOf } from '../../core/runs/cycle/collect/read-metrics.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';
 import { inProcess, testClock } from '../support/desk.ts';

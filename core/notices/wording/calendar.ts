@@ -8,7 +8,7 @@ import { awaitsOperator, type Draft, leadPost, liveDrafts, postsOf } from '../..
 import type { Trouble } from '../../model/incidents.ts';
 import { isUnsent, lastFailureOf } from '../../model/posts.ts';
 import { unfinishedRuns } from '../../model/runs.ts';
-import { awaitedPart, isNear } from '../../runs/cycle/agenda.ts';
+import { awaitedPart, isNear } from '../../runs/cycle/plan/agenda.ts';
 import { countPending } from '../../runs/cycle/preflight.ts';
 import type { Domain } from '../../workspace/domain.ts';
 

@@ -11,7 +11,7 @@ import type { Purpose, RunStart } from '../../model/runs.ts';
 import { isBeingAmended } from '../../publish/moves.ts';
 import type { Amendment } from '../../runs/amend/amendment.ts';
 import { isTakenUp } from '../../runs/cycle/close.ts';
-import { evidenceBytes, noteAsEvidence } from '../../runs/cycle/offer.ts';
+import { evidenceBytes, noteAsEvidence } from '../../runs/cycle/collect/offer.ts';
 import { type Domain, loadDomain } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { postAndDraft } from '../find.ts';

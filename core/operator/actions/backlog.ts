@@ -10,7 +10,7 @@ import { oneLine } from '../../io/words.ts';
 import { type BacklogItem, type BacklogState, type Filed, isOwed, openItems } from '../../model/backlog.ts';
 import type { DomainEntry, DomainState } from '../../model/domain.ts';
 import { normalId } from '../../model/ids.ts';
-import { versionsIn } from '../../runs/cycle/repeats.ts';
+import { versionsIn } from '../../runs/cycle/plan/repeats.ts';
 import { withoutSecrets } from '../../sources/web/address.ts';
 import { putJson } from '../../store/json-artifacts.ts';
 import { domainJournal, loadDomain } from '../../workspace/domain.ts';

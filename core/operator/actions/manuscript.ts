@@ -12,9 +12,9 @@ import { noteName, withNotionBold, withNotionProperties } from '../../content/no
 import { findImage, vaultOf } from '../../content/vault.ts';
 import { classify, UsageError } from '../../io/failure.ts';
 import { redact } from '../../io/secrets.ts';
-import { relativeLinks } from '../../runs/cycle/file-links.ts';
 import { named, type Picture } from '../../runs/cycle/pictures/picture.ts';
 import { callByName, fileOf, isLocal, localImages } from '../../runs/cycle/pictures/references.ts';
+import { relativeLinks } from '../../runs/cycle/write/file-links.ts';
 import type { Manuscript } from '../../runs/submit/manuscript.ts';
 import type { Artifacts } from '../../store/store.ts';
 

@@ -5,7 +5,7 @@ import { UsageError } from '../../io/failure.ts';
 import { newId } from '../../io/hash.ts';
 import { redact } from '../../io/secrets.ts';
 import { formatSize } from '../../io/size.ts';
-import { noteAsEvidence } from '../../runs/cycle/offer.ts';
+import { noteAsEvidence } from '../../runs/cycle/collect/offer.ts';
 import { ITEM_BYTES } from '../../sources/documents/pieces.ts';
 import { domainJournal } from '../../workspace/domain.ts';
 import { requireDomain } from '../../workspace/domain-folders.ts';

@@ -1,7 +1,7 @@
 import { type Collected, type Evidence, labelled, withoutDuplicates } from '../../content/evidence.ts';
 import { classify, type FailureData } from '../../io/failure.ts';
-import { factsOf, noteAsEvidence } from '../../runs/cycle/offer.ts';
-import { asEvidence } from '../../runs/cycle/read-source.ts';
+import { factsOf, noteAsEvidence } from '../../runs/cycle/collect/offer.ts';
+import { asEvidence } from '../../runs/cycle/collect/read-source.ts';
 import { openSource, type SourceSettings } from '../../sources/registry.ts';
 import { type Domain, domainJournal } from '../../workspace/domain.ts';
 import { evidenceSources, sourceContext } from '../../workspace/wiring.ts';

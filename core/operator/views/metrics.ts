@@ -2,7 +2,7 @@ import { evaluateRules, type RuleStatus } from '../../metrics/rules/streaks.ts';
 import { dailySeries } from '../../metrics/series.ts';
 import { recordsOfType } from '../../model/history.ts';
 import { METRICS_JOURNAL } from '../../model/metrics.ts';
-import { measurementsOf } from '../../runs/cycle/read-metrics.ts';
+import { measurementsOf } from '../../runs/cycle/collect/read-metrics.ts';
 import { type Domain, domainJournal } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 

@@ -13,13 +13,13 @@ import { getJson } from '../../store/json-artifacts.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { approvalFor } from '../../workspace/wiring.ts';
 import { amendPatch } from '../build/amend.ts';
-import { destinations, inheritedSlug, placeOf } from '../cycle/editions.ts';
-import { groundsOf, withMore } from '../cycle/grounds.ts';
-import { leaveBehind } from '../cycle/left-behind.ts';
 import { illustrate } from '../cycle/pictures/illustrate.ts';
 import { preflight } from '../cycle/preflight.ts';
+import { destinations, inheritedSlug, placeOf } from '../cycle/write/editions.ts';
+import { groundsOf, withMore } from '../cycle/write/grounds.ts';
 import { write } from '../cycle/write.ts';
 import { Amendment, type Renewal } from './amendment.ts';
+import { leaveBehind } from './left-behind.ts';
 import { keepsRecheck, waitingRecheck } from './side-by-side.ts';
 
 /** Makes a new version of a draft and puts it through the whole gate, which voids both approvals of the old one. */

@@ -8,8 +8,8 @@ import type { Draft } from '../../model/drafts.ts';
 import { runStep } from '../../recovery/step.ts';
 import type { Job } from '../../workspace/lease.ts';
 import type { Amendment } from '../amend/amendment.ts';
-import { withMore } from '../cycle/grounds.ts';
 import { preflight } from '../cycle/preflight.ts';
+import { withMore } from '../cycle/write/grounds.ts';
 import { gatePatch, TriedPatch, writePatch } from './patch.ts';
 import { survey } from './survey.ts';
 

@@ -13,7 +13,7 @@ import { runStep } from '../../recovery/step.ts';
 import { askRole } from '../../roles/ask.ts';
 import { builder, type Edit, patchReviewer } from '../../roles/builder.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { inRounds } from '../cycle/rounds.ts';
+import { inRounds } from '../cycle/write/rounds.ts';
 import { applyEdits } from './edits.ts';
 import type { Task } from './task.ts';
 

@@ -10,11 +10,11 @@ import { buildStrategist } from '../../roles/builder.ts';
 import { observer } from '../../roles/observer.ts';
 import type { Brief } from '../../roles/strategist.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { agendaOf } from '../cycle/agenda.ts';
-import { asItem } from '../cycle/briefs.ts';
 import type { Collection } from '../cycle/collect.ts';
-import { isRepeat } from '../cycle/repeats.ts';
-import { evidenceOf } from '../cycle/topic-evidence.ts';
+import { agendaOf } from '../cycle/plan/agenda.ts';
+import { asItem } from '../cycle/plan/briefs.ts';
+import { isRepeat } from '../cycle/plan/repeats.ts';
+import { evidenceOf } from '../cycle/plan/topic-evidence.ts';
 import type { Branch } from './survey.ts';
 
 /** What one patch is to do. */

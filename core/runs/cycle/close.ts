@@ -9,9 +9,9 @@ import { append } from '../../recovery/step.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { approvalFor, type Edition } from '../../workspace/wiring.ts';
 import type { Collection } from './collect.ts';
-import type { Drafted } from './editions.ts';
 import type { Decided } from './plan.ts';
 import { basisOf } from './unchanged.ts';
+import type { Drafted } from './write/editions.ts';
 
 /** One edition of one item, through the gate or held by it. */
 export type Written = Drafted & Pick<Draft, 'item' | 'adapts' | 'submitted'>;

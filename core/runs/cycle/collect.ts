@@ -6,13 +6,13 @@ import { isSeen } from '../../model/evidence.ts';
 import { append, runStep } from '../../recovery/step.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { evidenceSources } from '../../workspace/wiring.ts';
-import { agendaOf, MOST_BACKLOG_ITEMS } from './agenda.ts';
-import { indexed } from './library.ts';
-import { measure } from './measure.ts';
-import { evidenceBytes, factsOf, noteAsEvidence, shareOut } from './offer.ts';
-import { offeredAgain, passedOverNotes } from './passed-over.ts';
-import { type Intake, readSource } from './read-source.ts';
-import { evidenceOf, readyToOffer } from './topic-evidence.ts';
+import { indexed } from './collect/library.ts';
+import { measure } from './collect/measure.ts';
+import { evidenceBytes, factsOf, noteAsEvidence, shareOut } from './collect/offer.ts';
+import { offeredAgain, passedOverNotes } from './collect/passed-over.ts';
+import { type Intake, readSource } from './collect/read-source.ts';
+import { agendaOf, MOST_BACKLOG_ITEMS } from './plan/agenda.ts';
+import { evidenceOf, readyToOffer } from './plan/topic-evidence.ts';
 
 /** All that a run has to go on. */
 export const Collection = z.object({

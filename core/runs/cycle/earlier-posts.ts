@@ -8,7 +8,7 @@ import { ownLinksIn } from '../../gate/own-posts.ts';
 import type { Observation } from '../../roles/observer.ts';
 import type { Brief } from '../../roles/strategist.ts';
 import type { Job } from '../../workspace/lease.ts';
-import type { Place } from './editions.ts';
+import type { Place } from './write/editions.ts';
 
 /** A writer that must link needs more to choose from, or it bends a sentence to fit the nearest. */
 const MOST = { observer: 3, strategist: 5, newest: 8, marketer: 6, whoMustLink: 15 };

@@ -6,16 +6,16 @@ import { askRole } from '../../roles/ask.ts';
 import type { Observation } from '../../roles/observer.ts';
 import { strategist } from '../../roles/strategist.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { type Agenda, agendaOf } from './agenda.ts';
 import type { Assignment } from './assignment.ts';
-import { briefOf, evidenceFor } from './brief-evidence.ts';
-import { chooseBriefs, Sorted } from './briefs.ts';
 import type { Collection } from './collect.ts';
-import { type Covered, recentCoverage } from './coverage.ts';
 import { postsForStrategist } from './earlier-posts.ts';
-import { planEditions } from './editions.ts';
-import { recordPlan } from './record-plan.ts';
+import { type Agenda, agendaOf } from './plan/agenda.ts';
+import { briefOf, evidenceFor } from './plan/brief-evidence.ts';
+import { chooseBriefs, Sorted } from './plan/briefs.ts';
+import { type Covered, recentCoverage } from './plan/coverage.ts';
+import { recordPlan } from './plan/record-plan.ts';
 import { bindingRules } from './rules.ts';
+import { planEditions } from './write/editions.ts';
 
 export interface Decided extends Pick<Sorted, 'repeats'> {
   reasoning: string;

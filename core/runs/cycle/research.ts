@@ -11,9 +11,9 @@ import type { Job } from '../../workspace/lease.ts';
 import { sectionText } from '../../workspace/prose.ts';
 import type { ResearchSettings } from '../../workspace/research-settings.ts';
 import type { Assignment } from './assignment.ts';
-import { fetchStep, partsThatFit } from './fetched.ts';
-import { evidenceBytes } from './offer.ts';
-import { isCopyOf, setBack, supply } from './topic-evidence.ts';
+import { fetchStep, partsThatFit } from './collect/fetched.ts';
+import { evidenceBytes } from './collect/offer.ts';
+import { isCopyOf, setBack, supply } from './plan/topic-evidence.ts';
 
 /** In characters. A page with less than a sentence says "Loading…" or the like. */
 const SHORTEST_PAGE = 50;

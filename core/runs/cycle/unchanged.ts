@@ -5,10 +5,10 @@ import { sha256 } from '../../io/hash.ts';
 import type { Ending } from '../../model/runs.ts';
 import { standingBrief } from '../../roles/role.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { agendaOf } from './agenda.ts';
 import type { Collection } from './collect.ts';
-import { recentCoverage } from './coverage.ts';
 import { postsForStrategist } from './earlier-posts.ts';
+import { agendaOf } from './plan/agenda.ts';
+import { recentCoverage } from './plan/coverage.ts';
 
 /** Just under a week, so that the same slot a week later asks again, even if the last run began late. */
 const STANDS_FOR = 6.5 * DAY;

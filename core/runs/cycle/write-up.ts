@@ -1,14 +1,14 @@
 import { DraftContent } from '../../content/draft.ts';
 import type { Evidence } from '../../content/evidence.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { withOriginal } from './adapt.ts';
 import type { Assignment } from './assignment.ts';
 import type { Written } from './close.ts';
-import { inEachEdition } from './editions.ts';
-import { recordUse } from './passed-over.ts';
-import { withPrivateOf } from './private-beside.ts';
+import { recordUse } from './collect/passed-over.ts';
 import { bindingRules } from './rules.ts';
-import { seriesSoFar } from './series.ts';
+import { withOriginal } from './write/adapt.ts';
+import { inEachEdition } from './write/editions.ts';
+import { withPrivateOf } from './write/private-beside.ts';
+import { seriesSoFar } from './write/series.ts';
 import { write } from './write.ts';
 
 /** The drafts of one brief. `offered` is all that the Strategist was shown. */

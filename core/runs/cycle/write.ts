@@ -10,15 +10,15 @@ import { type MarketerTask, marketer } from '../../roles/marketer.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { sectionText } from '../../workspace/prose.ts';
 import { linkablePosts, postsForMarketer } from './earlier-posts.ts';
-import { destinations, inheritedSlug, type Place } from './editions.ts';
-import { withoutFileLinks } from './file-links.ts';
-import { groundsOf, withMore } from './grounds.ts';
-import { withCitedPages } from './pages.ts';
 import { illustrate, takesNewImages } from './pictures/illustrate.ts';
 import { byName, type Picture } from './pictures/picture.ts';
 import { reusablePictures } from './pictures/reuse.ts';
-import { inRounds } from './rounds.ts';
-import { voiceFor } from './voice.ts';
+import { withCitedPages } from './write/cited-pages.ts';
+import { destinations, inheritedSlug, type Place } from './write/editions.ts';
+import { withoutFileLinks } from './write/file-links.ts';
+import { groundsOf, withMore } from './write/grounds.ts';
+import { inRounds } from './write/rounds.ts';
+import { voiceFor } from './write/voice.ts';
 
 /** What one draft is written from. */
 interface Commission

@@ -11,7 +11,7 @@ import { type Draft, postsOf } from '../../model/drafts.ts';
 import { recordsOfType } from '../../model/history.ts';
 import type { Proposal } from '../../model/proposals.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { measurementsOf } from '../cycle/read-metrics.ts';
+import { measurementsOf } from '../cycle/collect/read-metrics.ts';
 import { contentOf } from './content.ts';
 import { feedbackSince } from './feedback.ts';
 

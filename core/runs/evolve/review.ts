@@ -3,7 +3,7 @@ import type { DomainEntry } from '../../model/domain.ts';
 import { type Proposal, proposalsIn } from '../../model/proposals.ts';
 import { type Domain, domainJournal } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { measurementsOf } from '../cycle/read-metrics.ts';
+import { measurementsOf } from '../cycle/collect/read-metrics.ts';
 import { contentOf } from './content.ts';
 
 const UNMEASURED = { verdict: 'too-little-data', text: 'Too little data: it promised no metric.' } as const;

@@ -10,8 +10,8 @@ import { addressLabel } from '../../sources/web/address.ts';
 import type { Domain } from '../../workspace/domain.ts';
 import { evidenceSources, sourceContext } from '../../workspace/wiring.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { readFetched } from '../cycle/fetched.ts';
-import { asEvidence } from '../cycle/read-source.ts';
+import { readFetched } from '../cycle/collect/fetched.ts';
+import { asEvidence } from '../cycle/collect/read-source.ts';
 import { shareIn, Wording, wordsIn } from './wording.ts';
 
 /** A file, a page or a feed's entry as it is now. */

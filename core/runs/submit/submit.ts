@@ -8,11 +8,11 @@ import { runStep } from '../../recovery/step.ts';
 import { getJson } from '../../store/json-artifacts.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { fileDrafts } from '../cycle/close.ts';
-import { type Drafted, destinations, inEachEdition, type Place, planEditions } from '../cycle/editions.ts';
-import { articleAsEvidence } from '../cycle/grounds.ts';
-import { factsOf } from '../cycle/offer.ts';
+import { factsOf } from '../cycle/collect/offer.ts';
 import { illustrate } from '../cycle/pictures/illustrate.ts';
 import { preflight } from '../cycle/preflight.ts';
+import { type Drafted, destinations, inEachEdition, type Place, planEditions } from '../cycle/write/editions.ts';
+import { articleAsEvidence } from '../cycle/write/grounds.ts';
 import { write } from '../cycle/write.ts';
 import { Manuscript } from './manuscript.ts';
 

@@ -7,9 +7,9 @@ import { runStep } from '../../recovery/step.ts';
 import { getJson } from '../../store/json-artifacts.ts';
 import type { Job } from '../../workspace/lease.ts';
 import { fileDrafts } from '../cycle/close.ts';
-import { inEachEdition, placeOf } from '../cycle/editions.ts';
 import { preflight } from '../cycle/preflight.ts';
-import { seriesSoFar } from '../cycle/series.ts';
+import { inEachEdition, placeOf } from '../cycle/write/editions.ts';
+import { seriesSoFar } from '../cycle/write/series.ts';
 import { translating, write } from '../cycle/write.ts';
 
 const Request = z.object({ draft: z.string(), editions: PlannedEditions });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Gated } from '../../gate/gate.ts';
-import { Failure } from '../../io/failure.ts';
-import { stepOf } from '../../model/steps.ts';
-import { Halt } from '../../recovery/halt.ts';
-import { runStep } from '../../recovery/step.ts';
-import type { Job } from '../../workspace/lease.ts';
+import type { Gated } from '../../../gate/gate.ts';
+import { Failure } from '../../../io/failure.ts';
+import { stepOf } from '../../../model/steps.ts';
+import { Halt } from '../../../recovery/halt.ts';
+import { runStep } from '../../../recovery/step.ts';
+import type { Job } from '../../../workspace/lease.ts';
 
 /**
  * Plays round after round, until the gate passes the draft or the policy stops the repairs and it is held. `play` gets

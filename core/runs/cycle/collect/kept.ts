@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { bytesOf, Collected } from '../../content/evidence.ts';
-import { KB } from '../../io/size.ts';
-import type { SourceReport } from '../../model/evidence.ts';
-import { getJson, putJson } from '../../store/json-artifacts.ts';
-import type { Artifacts } from '../../store/store.ts';
+import { bytesOf, Collected } from '../../../content/evidence.ts';
+import { KB } from '../../../io/size.ts';
+import type { SourceReport } from '../../../model/evidence.ts';
+import { getJson, putJson } from '../../../store/json-artifacts.ts';
+import type { Artifacts } from '../../../store/store.ts';
 
 /**
  * Items of a source that were stored together, because the source may not return them again. A batch is not written

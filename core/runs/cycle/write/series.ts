@@ -1,14 +1,14 @@
-import { storedText } from '../../archive/stored-text.ts';
-import { CITATIONS } from '../../content/citations.ts';
-import { type DraftContent, isPublic } from '../../content/draft.ts';
-import { readOutline } from '../../content/outline.ts';
-import { clipped, oneLine } from '../../io/words.ts';
-import { earlierParts, partsOf } from '../../model/backlog.ts';
-import type { DomainState } from '../../model/domain.ts';
-import { type Draft, publishedCopies } from '../../model/drafts.ts';
-import { runStep } from '../../recovery/step.ts';
-import { SeriesSoFar } from '../../roles/series.ts';
-import type { Job } from '../../workspace/lease.ts';
+import { storedText } from '../../../archive/stored-text.ts';
+import { CITATIONS } from '../../../content/citations.ts';
+import { type DraftContent, isPublic } from '../../../content/draft.ts';
+import { readOutline } from '../../../content/outline.ts';
+import { clipped, oneLine } from '../../../io/words.ts';
+import { earlierParts, partsOf } from '../../../model/backlog.ts';
+import type { DomainState } from '../../../model/domain.ts';
+import { type Draft, publishedCopies } from '../../../model/drafts.ts';
+import { runStep } from '../../../recovery/step.ts';
+import { SeriesSoFar } from '../../../roles/series.ts';
+import type { Job } from '../../../workspace/lease.ts';
 import type { Place } from './editions.ts';
 
 const LONGEST_GIST = 600;

@@ -1,16 +1,16 @@
 // Pages that belong to no source: those that the operator gave with a topic, and those that a role named.
 import { z } from 'zod';
-import { archiveOf } from '../../archive/archive.ts';
-import { bytesOf, Collected, collected, type Fetched } from '../../content/evidence.ts';
-import type { HostRules } from '../../io/http.ts';
-import { wordsOf } from '../../io/words.ts';
-import { splitItem } from '../../sources/documents/split.ts';
-import { readPage } from '../../sources/read-page.ts';
-import { listedHosts } from '../../sources/web/hosts.ts';
-import type { Domain } from '../../workspace/domain.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { recogniseOurPosts } from '../../workspace/published.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { archiveOf } from '../../../archive/archive.ts';
+import { bytesOf, Collected, collected, type Fetched } from '../../../content/evidence.ts';
+import type { HostRules } from '../../../io/http.ts';
+import { wordsOf } from '../../../io/words.ts';
+import { splitItem } from '../../../sources/documents/split.ts';
+import { readPage } from '../../../sources/read-page.ts';
+import { listedHosts } from '../../../sources/web/hosts.ts';
+import type { Domain } from '../../../workspace/domain.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { recogniseOurPosts } from '../../../workspace/published.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { evidenceBytes, shareOut } from './offer.ts';
 import { sourceStep } from './read-source.ts';
 

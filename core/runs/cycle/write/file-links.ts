@@ -1,7 +1,7 @@
-import type { DraftContent } from '../../content/draft.ts';
-import type { Evidence } from '../../content/evidence.ts';
-import { type Edit, parse, spanOf, splice, walk } from '../../content/markdown.ts';
-import { isLocal } from './pictures/references.ts';
+import type { DraftContent } from '../../../content/draft.ts';
+import type { Evidence } from '../../../content/evidence.ts';
+import { type Edit, parse, spanOf, splice, walk } from '../../../content/markdown.ts';
+import { isLocal } from '../pictures/references.ts';
 
 /**
  * Turns into plain text each relative link that a draft copied from a file of the evidence, such as a link to the next

@@ -1,22 +1,29 @@
 import { z } from 'zod';
-import type { Item } from '../../content/evidence.ts';
-import { Collected, collected, fitting, identityOf, textIdentity, withoutDuplicates } from '../../content/evidence.ts';
-import { iso } from '../../io/clock.ts';
-import { classify, type FailureData } from '../../io/failure.ts';
-import { Json } from '../../io/json.ts';
-import { redact } from '../../io/secrets.ts';
-import { KB } from '../../io/size.ts';
-import type { DomainState } from '../../model/domain.ts';
-import { isSeen, SourceReport, type SourceState, sourceState } from '../../model/evidence.ts';
-import { queued } from '../../model/outbox.ts';
-import { Halt, hasLostStore } from '../../recovery/halt.ts';
-import { workspaceJournal } from '../../recovery/runtime.ts';
-import { append, runStep } from '../../recovery/step.ts';
-import { isReference, openSource, type SourceSettings } from '../../sources/registry.ts';
-import type { Source } from '../../sources/source.ts';
-import { getJson, putJson } from '../../store/json-artifacts.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { sourceContext } from '../../workspace/wiring.ts';
+import type { Item } from '../../../content/evidence.ts';
+import {
+  Collected,
+  collected,
+  fitting,
+  identityOf,
+  textIdentity,
+  withoutDuplicates,
+} from '../../../content/evidence.ts';
+import { iso } from '../../../io/clock.ts';
+import { classify, type FailureData } from '../../../io/failure.ts';
+import { Json } from '../../../io/json.ts';
+import { redact } from '../../../io/secrets.ts';
+import { KB } from '../../../io/size.ts';
+import type { DomainState } from '../../../model/domain.ts';
+import { isSeen, SourceReport, type SourceState, sourceState } from '../../../model/evidence.ts';
+import { queued } from '../../../model/outbox.ts';
+import { Halt, hasLostStore } from '../../../recovery/halt.ts';
+import { workspaceJournal } from '../../../recovery/runtime.ts';
+import { append, runStep } from '../../../recovery/step.ts';
+import { isReference, openSource, type SourceSettings } from '../../../sources/registry.ts';
+import type { Source } from '../../../sources/source.ts';
+import { getJson, putJson } from '../../../store/json-artifacts.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { sourceContext } from '../../../workspace/wiring.ts';
 import { type Batch, keep, readBatches } from './kept.ts';
 import { asReferences, nextIndexEntries, quotedIdentity } from './library.ts';
 import { evidenceBytes } from './offer.ts';

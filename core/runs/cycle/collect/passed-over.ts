@@ -1,9 +1,9 @@
-import { bytesOf, type Collected, type Evidence, textIdentity } from '../../content/evidence.ts';
-import type { Gated } from '../../gate/gate.ts';
-import type { EvidenceState } from '../../model/evidence.ts';
-import { append } from '../../recovery/step.ts';
-import type { Brief } from '../../roles/strategist.ts';
-import type { Job } from '../../workspace/lease.ts';
+import { bytesOf, type Collected, type Evidence, textIdentity } from '../../../content/evidence.ts';
+import type { Gated } from '../../../gate/gate.ts';
+import type { EvidenceState } from '../../../model/evidence.ts';
+import { append } from '../../../recovery/step.ts';
+import type { Brief } from '../../../roles/strategist.ts';
+import type { Job } from '../../../workspace/lease.ts';
 import { noteAsEvidence } from './offer.ts';
 
 /** The operator's own items that no brief names. Unlike the news of others, they are offered again. */

@@ -1,10 +1,10 @@
-import { type Evidence, fitting, isStanding, labelled, withoutDuplicates } from '../../content/evidence.ts';
-import type { Filed } from '../../model/backlog.ts';
-import type { Brief } from '../../roles/strategist.ts';
-import { isReference } from '../../sources/registry.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { evidenceSources } from '../../workspace/wiring.ts';
-import { evidenceBytes } from './offer.ts';
+import { type Evidence, fitting, isStanding, labelled, withoutDuplicates } from '../../../content/evidence.ts';
+import type { Filed } from '../../../model/backlog.ts';
+import type { Brief } from '../../../roles/strategist.ts';
+import { isReference } from '../../../sources/registry.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { evidenceSources } from '../../../workspace/wiring.ts';
+import { evidenceBytes } from '../collect/offer.ts';
 import { evidenceOf } from './topic-evidence.ts';
 
 /**

@@ -1,9 +1,9 @@
-import { bytesOf, type Collected, collected } from '../../content/evidence.ts';
-import { withoutHidden } from '../../content/hidden.ts';
-import { KB } from '../../io/size.ts';
-import type { Note } from '../../model/evidence.ts';
-import type { Domain } from '../../workspace/domain.ts';
-import { sectionText } from '../../workspace/prose.ts';
+import { bytesOf, type Collected, collected } from '../../../content/evidence.ts';
+import { withoutHidden } from '../../../content/hidden.ts';
+import { KB } from '../../../io/size.ts';
+import type { Note } from '../../../model/evidence.ts';
+import type { Domain } from '../../../workspace/domain.ts';
+import { sectionText } from '../../../workspace/prose.ts';
 
 export function evidenceBytes({ settings }: Domain): number {
   return settings.evidence_kb * KB;

@@ -1,14 +1,14 @@
-import { archiveOf } from '../../archive/archive.ts';
-import { CITATIONS, labelsIn } from '../../content/citations.ts';
-import type { Writing } from '../../content/draft.ts';
-import { isPublic } from '../../content/draft.ts';
-import { collected, type Evidence, Item, labelled } from '../../content/evidence.ts';
-import { linksIn } from '../../gate/links.ts';
-import { redact } from '../../io/secrets.ts';
-import { readPage } from '../../sources/read-page.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { recogniseOurPosts } from '../../workspace/published.ts';
-import { sourceStep } from './read-source.ts';
+import { archiveOf } from '../../../archive/archive.ts';
+import { CITATIONS, labelsIn } from '../../../content/citations.ts';
+import type { Writing } from '../../../content/draft.ts';
+import { isPublic } from '../../../content/draft.ts';
+import { collected, type Evidence, Item, labelled } from '../../../content/evidence.ts';
+import { linksIn } from '../../../gate/links.ts';
+import { redact } from '../../../io/secrets.ts';
+import { readPage } from '../../../sources/read-page.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { recogniseOurPosts } from '../../../workspace/published.ts';
+import { sourceStep } from '../collect/read-source.ts';
 
 const MOST_PAGES = 8;
 /** In characters. What a page says beyond this is no evidence. */

@@ -1,9 +1,9 @@
-import { bytesOf, Collected } from '../../content/evidence.ts';
-import { sha256 } from '../../io/hash.ts';
-import { clipped } from '../../io/words.ts';
-import { headings } from '../../sources/documents/headings.ts';
-import { getJson, putJson } from '../../store/json-artifacts.ts';
-import type { Job } from '../../workspace/lease.ts';
+import { bytesOf, Collected } from '../../../content/evidence.ts';
+import { sha256 } from '../../../io/hash.ts';
+import { clipped } from '../../../io/words.ts';
+import { headings } from '../../../sources/documents/headings.ts';
+import { getJson, putJson } from '../../../store/json-artifacts.ts';
+import type { Job } from '../../../workspace/lease.ts';
 import { evidenceBytes } from './offer.ts';
 
 const MOST_HEADINGS = 8;

@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { archiveOf } from '../../archive/archive.ts';
-import { type Collected, type Evidence, fitting, isStanding, withoutDuplicates } from '../../content/evidence.ts';
-import { derivedId } from '../../io/hash.ts';
-import { type BacklogItem, Filed } from '../../model/backlog.ts';
-import { PlannedEditions } from '../../model/drafts.ts';
-import type { Brief } from '../../roles/strategist.ts';
-import { putJson } from '../../store/json-artifacts.ts';
-import type { Job } from '../../workspace/lease.ts';
+import { archiveOf } from '../../../archive/archive.ts';
+import { type Collected, type Evidence, fitting, isStanding, withoutDuplicates } from '../../../content/evidence.ts';
+import { derivedId } from '../../../io/hash.ts';
+import { type BacklogItem, Filed } from '../../../model/backlog.ts';
+import { PlannedEditions } from '../../../model/drafts.ts';
+import type { Brief } from '../../../roles/strategist.ts';
+import { putJson } from '../../../store/json-artifacts.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { inFull } from '../collect/library.ts';
+import { evidenceBytes } from '../collect/offer.ts';
+import { planEditions } from '../write/editions.ts';
 import { agendaOf, MOST_BACKLOG_ITEMS } from './agenda.ts';
 import { type Covered, repeatedIn } from './coverage.ts';
-import { planEditions } from './editions.ts';
-import { inFull } from './library.ts';
-import { evidenceBytes } from './offer.ts';
 import { isRepeat, type Subject, versionsIn } from './repeats.ts';
 import { evidenceOf } from './topic-evidence.ts';
 

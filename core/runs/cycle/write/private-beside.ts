@@ -1,5 +1,5 @@
-import type { Evidence } from '../../content/evidence.ts';
-import { detailsIn } from '../../gate/checks/privacy.ts';
+import type { Evidence } from '../../../content/evidence.ts';
+import { detailsIn } from '../../../gate/checks/privacy.ts';
 
 /**
  * Adds the passwords and private details of the run's other items to the first item of `evidence`, so that the gate

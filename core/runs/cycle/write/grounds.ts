@@ -1,4 +1,4 @@
-import type { DraftContent } from '../../content/draft.ts';
+import type { DraftContent } from '../../../content/draft.ts';
 import {
   type Collected,
   collected,
@@ -6,8 +6,8 @@ import {
   labelled,
   OWN_ARTICLE,
   withoutDuplicates,
-} from '../../content/evidence.ts';
-import type { Gated } from '../../gate/gate.ts';
+} from '../../../content/evidence.ts';
+import type { Gated } from '../../../gate/gate.ts';
 
 const ARTICLE = { source: OWN_ARTICLE, kind: 'item', own: true } as const;
 

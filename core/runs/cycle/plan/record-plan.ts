@@ -1,13 +1,13 @@
-import { type Evidence, textIdentity } from '../../content/evidence.ts';
-import type { BacklogItem } from '../../model/backlog.ts';
-import { append } from '../../recovery/step.ts';
-import type { Brief } from '../../roles/strategist.ts';
-import type { Job } from '../../workspace/lease.ts';
+import { type Evidence, textIdentity } from '../../../content/evidence.ts';
+import type { BacklogItem } from '../../../model/backlog.ts';
+import { append } from '../../../recovery/step.ts';
+import type { Brief } from '../../../roles/strategist.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { inFull, quotedIdentity } from '../collect/library.ts';
+import { unusedOf } from '../collect/passed-over.ts';
+import type { Collection } from '../collect.ts';
 import { briefOf } from './brief-evidence.ts';
 import type { Sorted } from './briefs.ts';
-import type { Collection } from './collect.ts';
-import { inFull, quotedIdentity } from './library.ts';
-import { unusedOf } from './passed-over.ts';
 
 interface Plan {
   /** As the Strategist proposed them. */

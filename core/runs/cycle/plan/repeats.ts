@@ -1,4 +1,4 @@
-import { stemsOf } from '../../content/stems.ts';
+import { stemsOf } from '../../../content/stems.ts';
 
 /** What a brief or a post is about, as far as code can tell. */
 export interface Subject {

@@ -1,10 +1,10 @@
-import type { ArchivedPost } from '../../archive/archive.ts';
-import { stemsOf } from '../../content/stems.ts';
-import { REPEAT_WINDOW } from '../../model/backlog.ts';
-import type { Adopted } from '../../model/behind.ts';
-import type { DomainState } from '../../model/domain.ts';
-import { postsOf } from '../../model/drafts.ts';
-import type { Collection } from './collect.ts';
+import type { ArchivedPost } from '../../../archive/archive.ts';
+import { stemsOf } from '../../../content/stems.ts';
+import { REPEAT_WINDOW } from '../../../model/backlog.ts';
+import type { Adopted } from '../../../model/behind.ts';
+import type { DomainState } from '../../../model/domain.ts';
+import { postsOf } from '../../../model/drafts.ts';
+import type { Collection } from '../collect.ts';
 import { isRepeatOfTitle, type Subject } from './repeats.ts';
 
 /** A post of the last 30 days, or one still pending. It is known by its title, and by its brief's topic. */

@@ -1,13 +1,13 @@
-import type { Item } from '../../content/evidence.ts';
-import { addDays, localDay } from '../../io/calendar.ts';
-import { digest, recentFigures } from '../../metrics/digest.ts';
-import type { MeasuredPost, Measurements } from '../../metrics/posts.ts';
-import { evaluateRules, type RuleStatus } from '../../metrics/rules/streaks.ts';
-import { REPEAT_WINDOW } from '../../model/backlog.ts';
-import type { SourceReport } from '../../model/evidence.ts';
-import { type Notice, queued } from '../../model/outbox.ts';
-import { workspaceJournal } from '../../recovery/runtime.ts';
-import type { Job } from '../../workspace/lease.ts';
+import type { Item } from '../../../content/evidence.ts';
+import { addDays, localDay } from '../../../io/calendar.ts';
+import { digest, recentFigures } from '../../../metrics/digest.ts';
+import type { MeasuredPost, Measurements } from '../../../metrics/posts.ts';
+import { evaluateRules, type RuleStatus } from '../../../metrics/rules/streaks.ts';
+import { REPEAT_WINDOW } from '../../../model/backlog.ts';
+import type { SourceReport } from '../../../model/evidence.ts';
+import { type Notice, queued } from '../../../model/outbox.ts';
+import { workspaceJournal } from '../../../recovery/runtime.ts';
+import type { Job } from '../../../workspace/lease.ts';
 import { measurementsOf, readMetrics, recordMetrics } from './read-metrics.ts';
 
 interface Measured {

@@ -1,15 +1,15 @@
-import { type Evidence, fitting, isStanding, labelled, withoutDuplicates } from '../../content/evidence.ts';
-import { openDraft } from '../../gate/stored.ts';
-import type { Origin } from '../../model/drafts.ts';
-import { append, runStep } from '../../recovery/step.ts';
-import { domainJournal } from '../../workspace/domain.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { publishedArticles } from '../../workspace/published.ts';
-import type { Assignment } from './assignment.ts';
-import { Original } from './assignment.ts';
+import { type Evidence, fitting, isStanding, labelled, withoutDuplicates } from '../../../content/evidence.ts';
+import { openDraft } from '../../../gate/stored.ts';
+import type { Origin } from '../../../model/drafts.ts';
+import { append, runStep } from '../../../recovery/step.ts';
+import { domainJournal } from '../../../workspace/domain.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { publishedArticles } from '../../../workspace/published.ts';
+import type { Assignment } from '../assignment.ts';
+import { Original } from '../assignment.ts';
+import { evidenceBytes } from '../collect/offer.ts';
+import { borrow } from '../pictures/picture.ts';
 import { groundsOf } from './grounds.ts';
-import { evidenceBytes } from './offer.ts';
-import { borrow } from './pictures/picture.ts';
 
 /**
  * Prepares a brief that adapts another domain's post. A post is a role's output and so never evidence: it is replaced

@@ -1,8 +1,8 @@
-import { nextSlot } from '../../config/schedule.ts';
-import { addDays, startOfDay } from '../../io/calendar.ts';
-import { type BacklogItem, earlierParts, isOwed, openItems } from '../../model/backlog.ts';
-import type { DomainState } from '../../model/domain.ts';
-import type { Domain } from '../../workspace/domain.ts';
+import { nextSlot } from '../../../config/schedule.ts';
+import { addDays, startOfDay } from '../../../io/calendar.ts';
+import { type BacklogItem, earlierParts, isOwed, openItems } from '../../../model/backlog.ts';
+import type { DomainState } from '../../../model/domain.ts';
+import type { Domain } from '../../../workspace/domain.ts';
 
 /** The open backlog, as a run at one moment is to treat it. */
 export interface Agenda {

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { type DraftContent, isPublic } from '../../content/draft.ts';
-import type { Candidate } from '../../gate/candidate.ts';
-import type { Gated } from '../../gate/gate.ts';
-import { ADDRESS_TO_COME, rehearse } from '../../gate/limits.ts';
-import { precedentsOf } from '../../gate/precedents.ts';
-import { openDraft } from '../../gate/stored.ts';
-import type { DomainState } from '../../model/domain.ts';
-import { type Draft, isSameEdition, leads, type PlannedEditions, pointsTo, postsOf } from '../../model/drafts.ts';
-import { runStep } from '../../recovery/step.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { channelsOf, type Edition, editionsOf } from '../../workspace/wiring.ts';
+import { type DraftContent, isPublic } from '../../../content/draft.ts';
+import type { Candidate } from '../../../gate/candidate.ts';
+import type { Gated } from '../../../gate/gate.ts';
+import { ADDRESS_TO_COME, rehearse } from '../../../gate/limits.ts';
+import { precedentsOf } from '../../../gate/precedents.ts';
+import { openDraft } from '../../../gate/stored.ts';
+import type { DomainState } from '../../../model/domain.ts';
+import { type Draft, isSameEdition, leads, type PlannedEditions, pointsTo, postsOf } from '../../../model/drafts.ts';
+import { runStep } from '../../../recovery/step.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { channelsOf, type Edition, editionsOf } from '../../../workspace/wiring.ts';
 
 /** Where a draft will go. `canonical` is absent for the edition that holds the canonical copy. */
 export interface Place extends Pick<Candidate, 'precedents'> {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Collected, fitting } from '../../content/evidence.ts';
-import type { BacklogItem, Filed } from '../../model/backlog.ts';
-import { append } from '../../recovery/step.ts';
-import { addressLabel } from '../../sources/web/address.ts';
-import { getJson, putJson } from '../../store/json-artifacts.ts';
-import type { Job } from '../../workspace/lease.ts';
-import { fetchStep, partsThatFit } from './fetched.ts';
-import { evidenceBytes } from './offer.ts';
+import { Collected, fitting } from '../../../content/evidence.ts';
+import type { BacklogItem, Filed } from '../../../model/backlog.ts';
+import { append } from '../../../recovery/step.ts';
+import { addressLabel } from '../../../sources/web/address.ts';
+import { getJson, putJson } from '../../../store/json-artifacts.ts';
+import type { Job } from '../../../workspace/lease.ts';
+import { fetchStep, partsThatFit } from '../collect/fetched.ts';
+import { evidenceBytes } from '../collect/offer.ts';
 
 /** The evidence that a backlog item rests on, in full. */
 export async function evidenceOf({ artifacts }: Job, { evidence }: Filed): Promise<Collected[]> {
