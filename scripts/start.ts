@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter } from 'node:path';
-import { table } from '../core/cli/table.ts';
+import { table } from '../core/cli/text/table.ts';
 import { shippedPath } from '../core/io/shipped.ts';
 import { readWorkspaceFiles } from '../core/workspace/workspace.ts';
 

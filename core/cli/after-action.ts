@@ -10,8 +10,8 @@ import type { ProposalDecision } from '../operator/actions/proposals.ts';
 import { workRelayed } from '../operator/actions/relayed.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Result } from './command.ts';
-import { describePosts, describeRun, runsResult } from './run-text.ts';
 import type { Session } from './session.ts';
+import { describePosts, describeRun, runsResult } from './text/run.ts';
 
 /** Works a run that a command has started, and reports it as `run` does. */
 export async function finishRun(session: Session, { domain, run }: Started): Promise<Result> {

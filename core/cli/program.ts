@@ -7,7 +7,7 @@ import { VERSION } from '../io/shipped.ts';
 import type { Command, Result } from './command.ts';
 import { FAMILIES, loadGroups } from './commands/index.ts';
 import { Session } from './session.ts';
-import { printable } from './style.ts';
+import { printable } from './text/style.ts';
 
 /** Runs one command line, and returns its exit code. */
 export async function runProgram(args: string[]): Promise<number> {

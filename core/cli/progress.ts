@@ -1,7 +1,7 @@
 import type { LogEvent } from '../io/log.ts';
 import { dollars } from '../io/money.ts';
 import { redact } from '../io/secrets.ts';
-import { paint, printable } from './style.ts';
+import { paint, printable } from './text/style.ts';
 
 const STEP_WIDTH = 26;
 const CLEAR_LINE = '\r\x1b[2K';

@@ -11,9 +11,9 @@ import { type OpenPost, openOtherEditions, openPost } from '../operator/views/po
 import { openProposal } from '../operator/views/proposals.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Result } from './command.ts';
-import { describeProposal } from './evolver-text.ts';
-import { describePosts } from './run-text.ts';
-import { paint } from './style.ts';
+import { describeProposal } from './text/evolver.ts';
+import { describePosts } from './text/run.ts';
+import { paint } from './text/style.ts';
 
 /** Whatever the id names. */
 export async function show(

@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { describeChecks } from '../../core/cli/check-text.ts';
+import { describeChecks } from '../../core/cli/text/check.ts';
 import { fromDraftFile } from '../../core/content/draft-file.ts';
 import { checkDraft, readBatch } from '../../core/operator/views/check.ts';
 import { temporaryFolder } from '../support/folders.ts';

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { changeBacklog } from '../../operator/actions/backlog.ts';
 import { listBacklog } from '../../operator/views/backlog.ts';
 import { calendarOf } from '../../operator/views/calendar.ts';
-import { describeBacklog } from '../backlog-text.ts';
-import { describeLate } from '../calendar-text.ts';
 import { command } from '../command.ts';
+import { describeBacklog } from '../text/backlog.ts';
+import { describeLate } from '../text/calendar.ts';
 
 const optional = z.string().optional();
 

@@ -5,9 +5,9 @@ import { requireDraftSize } from '../../content/draft.ts';
 import type { Log } from '../../io/log.ts';
 import { type Checked, checkDraft, checkFile, readBatch } from '../../operator/views/check.ts';
 import { readDraft, readEvidence } from '../check-input.ts';
-import { describeChecks } from '../check-text.ts';
 import { command, type Result } from '../command.ts';
 import { readInput } from '../input.ts';
+import { describeChecks } from '../text/check.ts';
 
 const Input = z
   .object({

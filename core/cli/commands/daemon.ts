@@ -4,7 +4,7 @@ import { describeEvent, jsonLog } from '../../daemon/log.ts';
 import { MINUTE, SECOND, systemClock } from '../../io/clock.ts';
 import type { Log } from '../../io/log.ts';
 import { command } from '../command.ts';
-import { paint, printable } from '../style.ts';
+import { paint, printable } from '../text/style.ts';
 
 /**
  * How long a stop waits for model calls. The files in ops/ allow the whole stop three minutes, but the unit that

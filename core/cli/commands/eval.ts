@@ -3,8 +3,8 @@ import { readArticles, shippedArticles } from '../../gate/eval/cases.ts';
 import { evaluateGate } from '../../operator/actions/evaluate.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';
 import { command, count } from '../command.ts';
-import { evalResult } from '../eval-text.ts';
 import { readInput } from '../input.ts';
+import { evalResult } from '../text/eval.ts';
 
 export const evalCommand = command({
   usage: 'eval [domain]',

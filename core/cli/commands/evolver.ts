@@ -8,8 +8,8 @@ import { listMutes, listProposals } from '../../operator/views/proposals.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';
 import { proposalResult } from '../after-action.ts';
 import { command, count } from '../command.ts';
-import { describeEvolved, describeMute, describeProposals, describeReplays } from '../evolver-text.ts';
 import { readInput } from '../input.ts';
+import { describeEvolved, describeMute, describeProposals, describeReplays } from '../text/evolver.ts';
 import { backlogCommand } from './backlog.ts';
 
 const domain = z.string();

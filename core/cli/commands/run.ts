@@ -6,7 +6,7 @@ import { runDomain } from '../../operator/actions/run.ts';
 import type { Domain } from '../../workspace/domain.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';
 import { command } from '../command.ts';
-import { runsResult } from '../run-text.ts';
+import { runsResult } from '../text/run.ts';
 
 const run = command({
   usage: 'run [domain...]',

@@ -6,9 +6,9 @@ import { localTime } from '../../io/calendar.ts';
 import { systemClock } from '../../io/clock.ts';
 import { pauseDomains, resumeDomains } from '../../operator/actions/pause.ts';
 import { calendarOf, USUAL_DAYS } from '../../operator/views/calendar.ts';
-import { describeCalendar } from '../calendar-text.ts';
 import { command, count } from '../command.ts';
-import { paint } from '../style.ts';
+import { describeCalendar } from '../text/calendar.ts';
+import { paint } from '../text/style.ts';
 
 const schedule = command({
   usage: 'schedule <domain>',

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { exportTo, importFrom, repair, verify } from '../../operator/actions/state.ts';
 import { command } from '../command.ts';
-import { movedResult, repairResult, verificationResult } from '../state-text.ts';
+import { movedResult, repairResult, verificationResult } from '../text/state.ts';
 
 const verifyCommand = command({
   usage: 'state verify',

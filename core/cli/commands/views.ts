@@ -11,9 +11,9 @@ import { rulesOf } from '../../operator/views/metrics.ts';
 import { statusOf } from '../../operator/views/status.ts';
 import { readCall, tracePost, traceRun } from '../../operator/views/trace.ts';
 import { command, count } from '../command.ts';
-import { describeStatus } from '../status-text.ts';
-import { describePostTrace, describeRunTrace } from '../trace-text.ts';
-import { costTables, explanation, postsTable, rulesTable, runsTable } from '../view-text.ts';
+import { describeStatus } from '../text/status.ts';
+import { describePostTrace, describeRunTrace } from '../text/trace.ts';
+import { costTables, explanation, postsTable, rulesTable, runsTable } from '../text/view.ts';
 
 const domain = z.string().optional();
 

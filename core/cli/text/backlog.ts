@@ -1,4 +1,4 @@
-import type { BacklogRow } from '../operator/views/backlog.ts';
+import type { BacklogRow } from '../../operator/views/backlog.ts';
 import { table } from './table.ts';
 
 export function describeBacklog(items: BacklogRow[]): string {

@@ -1,11 +1,11 @@
-import { stateInWords } from '../engine/report.ts';
-import { localTime } from '../io/calendar.ts';
-import { costInWords, dollars } from '../io/money.ts';
-import { clipped } from '../io/words.ts';
-import type { RuleStatus } from '../metrics/rules/streaks.ts';
-import type { Costs, Share } from '../operator/views/cost.ts';
-import type { PostRow, RunRow } from '../operator/views/lists.ts';
-import { paintOutcome, whereIs } from './run-text.ts';
+import { stateInWords } from '../../engine/report.ts';
+import { localTime } from '../../io/calendar.ts';
+import { costInWords, dollars } from '../../io/money.ts';
+import { clipped } from '../../io/words.ts';
+import type { RuleStatus } from '../../metrics/rules/streaks.ts';
+import type { Costs, Share } from '../../operator/views/cost.ts';
+import type { PostRow, RunRow } from '../../operator/views/lists.ts';
+import { paintOutcome, whereIs } from './run.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

@@ -1,8 +1,8 @@
-import type { Evidence } from '../content/evidence.ts';
-import { clipped, oneLine } from '../io/words.ts';
-import { counted } from '../metrics/wording.ts';
-import type { Survey } from '../operator/views/collect.ts';
-import type { Result } from './command.ts';
+import type { Evidence } from '../../content/evidence.ts';
+import { clipped, oneLine } from '../../io/words.ts';
+import { counted } from '../../metrics/wording.ts';
+import type { Survey } from '../../operator/views/collect.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 
 const EXCERPT_LENGTH = 100;

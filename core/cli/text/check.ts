@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
-import type { Finding } from '../gate/finding.ts';
-import { counted } from '../metrics/wording.ts';
-import type { Checked } from '../operator/views/check.ts';
+import type { Finding } from '../../gate/finding.ts';
+import { counted } from '../../metrics/wording.ts';
+import type { Checked } from '../../operator/views/check.ts';
 import { paint, printable } from './style.ts';
 
 /** How much of a long line is shown before a finding, of the finding, and after it, in graphemes. */

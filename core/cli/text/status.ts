@@ -1,9 +1,9 @@
-import { localTime } from '../io/calendar.ts';
-import { type Difference, describeDaemon, isFailing } from '../notices/health/daemons.ts';
-import type { Problem } from '../notices/health/health.ts';
-import type { DomainStatus, Status } from '../operator/views/status.ts';
-import { describeSpend, remarksOn } from '../operator/views/status-wording.ts';
-import { paintOutcome } from './run-text.ts';
+import { localTime } from '../../io/calendar.ts';
+import { type Difference, describeDaemon, isFailing } from '../../notices/health/daemons.ts';
+import type { Problem } from '../../notices/health/health.ts';
+import type { DomainStatus, Status } from '../../operator/views/status.ts';
+import { describeSpend, remarksOn } from '../../operator/views/status-wording.ts';
+import { paintOutcome } from './run.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

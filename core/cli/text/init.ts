@@ -1,7 +1,7 @@
-import type { Initialised } from '../operator/setup/init/init.ts';
-import type { Survey } from '../operator/setup/init/site/survey.ts';
-import { strategyFile } from '../workspace/domain-folders.ts';
-import type { Result } from './command.ts';
+import type { Initialised } from '../../operator/setup/init/init.ts';
+import type { Survey } from '../../operator/setup/init/site/survey.ts';
+import { strategyFile } from '../../workspace/domain-folders.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

@@ -1,5 +1,5 @@
-import { weekdayOf } from '../io/calendar.ts';
-import type { CalendarEntry } from '../operator/views/calendar.ts';
+import { weekdayOf } from '../../io/calendar.ts';
+import type { CalendarEntry } from '../../operator/views/calendar.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

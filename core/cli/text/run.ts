@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { wasEditedByHand } from '../channels/edited.ts';
-import { needsAttention, outcomeInWords, type PostReport, type RunReport, stateInWords } from '../engine/report.ts';
-import { describeFinding } from '../gate/report.ts';
-import { costInWords } from '../io/money.ts';
-import { times } from '../io/words.ts';
-import { readableDraft } from '../notices/wording/draft.ts';
-import type { Preview, Previewed } from '../operator/actions/run.ts';
-import type { RunRow } from '../operator/views/lists.ts';
-import type { Result } from './command.ts';
+import { wasEditedByHand } from '../../channels/edited.ts';
+import { needsAttention, outcomeInWords, type PostReport, type RunReport, stateInWords } from '../../engine/report.ts';
+import { describeFinding } from '../../gate/report.ts';
+import { costInWords } from '../../io/money.ts';
+import { times } from '../../io/words.ts';
+import { readableDraft } from '../../notices/wording/draft.ts';
+import type { Preview, Previewed } from '../../operator/actions/run.ts';
+import type { RunRow } from '../../operator/views/lists.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

@@ -1,9 +1,9 @@
-import { dollars } from '../io/money.ts';
-import type { Evolved } from '../operator/actions/evolve.ts';
-import type { CycleResult, Replay } from '../operator/actions/replay.ts';
-import { proposalActions } from '../operator/views/allowed.ts';
-import type { MuteView, ProposalView } from '../operator/views/proposals.ts';
-import { describeExpected } from '../runs/evolve/content.ts';
+import { dollars } from '../../io/money.ts';
+import type { Evolved } from '../../operator/actions/evolve.ts';
+import type { CycleResult, Replay } from '../../operator/actions/replay.ts';
+import { proposalActions } from '../../operator/views/allowed.ts';
+import type { MuteView, ProposalView } from '../../operator/views/proposals.ts';
+import { describeExpected } from '../../runs/evolve/content.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

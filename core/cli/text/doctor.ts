@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
-import { counted } from '../metrics/wording.ts';
-import type { Check } from '../operator/setup/doctor/check.ts';
-import type { Result } from './command.ts';
+import { counted } from '../../metrics/wording.ts';
+import type { Check } from '../../operator/setup/doctor/check.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 
 /** A longer name has a line to itself. */

@@ -1,12 +1,12 @@
-import { stateInWords } from '../engine/report.ts';
-import { UNSOURCED } from '../gate/finding.ts';
-import { describeFinding } from '../gate/report.ts';
-import { localTime } from '../io/calendar.ts';
-import { costInWords, dollars } from '../io/money.ts';
-import { clipped } from '../io/words.ts';
-import type { TimelineEntry } from '../operator/views/timeline.ts';
-import type { PostTrace, RunTrace } from '../operator/views/trace.ts';
-import { describePosts, paintOutcome } from './run-text.ts';
+import { stateInWords } from '../../engine/report.ts';
+import { UNSOURCED } from '../../gate/finding.ts';
+import { describeFinding } from '../../gate/report.ts';
+import { localTime } from '../../io/calendar.ts';
+import { costInWords, dollars } from '../../io/money.ts';
+import { clipped } from '../../io/words.ts';
+import type { TimelineEntry } from '../../operator/views/timeline.ts';
+import type { PostTrace, RunTrace } from '../../operator/views/trace.ts';
+import { describePosts, paintOutcome } from './run.ts';
 import { paint } from './style.ts';
 import { table } from './table.ts';
 

@@ -1,9 +1,9 @@
-import { describeFinding } from '../gate/report.ts';
-import { dollars } from '../io/money.ts';
-import { clipped } from '../io/words.ts';
-import { counted } from '../metrics/wording.ts';
-import { type CaseResult, describeCase, type Evaluation } from '../operator/actions/evaluate.ts';
-import type { Result } from './command.ts';
+import { describeFinding } from '../../gate/report.ts';
+import { dollars } from '../../io/money.ts';
+import { clipped } from '../../io/words.ts';
+import { counted } from '../../metrics/wording.ts';
+import { type CaseResult, describeCase, type Evaluation } from '../../operator/actions/evaluate.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 
 export function evalResult(evaluation: Evaluation): Result {

@@ -1,6 +1,6 @@
-import { counted } from '../metrics/wording.ts';
-import type { Moved, Problem, Repair, Verification } from '../operator/actions/state.ts';
-import type { Result } from './command.ts';
+import { counted } from '../../metrics/wording.ts';
+import type { Moved, Problem, Repair, Verification } from '../../operator/actions/state.ts';
+import type { Result } from '../command.ts';
 import { paint } from './style.ts';
 
 export function verificationResult(verification: Verification): Result {
