@@ -70,7 +70,7 @@ export function readWhole(text: string, file: string): { matter?: FrontMatter; v
     throw new UsageError(`${file}: its front matter is never closed. End it with a line of "---", or "+++" for TOML.`);
   const matter = readFrontMatter(text);
   const { text: visible, unclosed } = readVisible(text.slice(matter?.end));
-  if (unclosed) throw new UsageError(`${file}: the comment "${unclosed}" is never closed, so it hides all below it.`);
+  if (unclosed) throw new UsageError(`${file}: "${unclosed}" is never closed, so it hides all below it.`);
   const [included] = inclusionsIn(visible);
   if (included)
     throw new UsageError(

@@ -1,5 +1,6 @@
-// What an author keeps from readers: a comment in Markdown, or a whole file that is marked as not for them.
+// What an author keeps from readers: a comment or a hidden element in Markdown, or a whole file that is marked private.
 import { readFrontMatter } from './front-matter.ts';
+import { hiddenElements, mayHideElements } from './hidden-elements.ts';
 import { type Edit, splice } from './markdown.ts';
 import { codeLines } from './outline.ts';
 
@@ -18,32 +19,39 @@ const OPENINGS = COMMENTS.map(([{ source }]) => `(${source})`).join('|');
 export const ESCAPE_OR_CODE = /\\.|(?<!`)(?<ticks>`{1,9})(?!`)(?:[^\n]|\n(?!\s*\n)){1,2000}?(?<!`)\k<ticks>(?!`)/;
 
 /**
- * Markdown without its comments. In code they are text. One that is never closed hides all that follows if it begins a
- * line, as it does for its author, and `unclosed` is then its opening.
+ * Markdown without its comments and hidden elements. In code they are text. One that is never closed hides all that
+ * follows if it begins a line, as it does for its author, and `unclosed` is then its opening.
  */
 export function readVisible(markdown: string): { text: string; cuts: Edit[]; unclosed?: string } {
-  if (!new RegExp(OPENINGS, 'mu').test(markdown)) return { text: markdown, cuts: [] };
-  const scanner = new RegExp(`${OPENINGS}|${ESCAPE_OR_CODE.source}`, 'gmu');
+  const hasElements = mayHideElements(markdown);
+  if (!hasElements && !new RegExp(OPENINGS, 'mu').test(markdown)) return { text: markdown, cuts: [] };
+  const scanner = new RegExp(`${OPENINGS}|${ESCAPE_OR_CODE.source}|<`, 'gmu');
   const prose = withBlankCode(markdown);
+  const elements = hasElements ? hiddenElements(prose, ESCAPE_OR_CODE) : undefined;
   const cuts: Edit[] = [];
   const neverClosed = new Set<RegExp>();
+  const endOfComment = (closing: RegExp) => {
+    closing.lastIndex = scanner.lastIndex;
+    if (!neverClosed.has(closing) && closing.test(markdown)) return closing.lastIndex;
+    neverClosed.add(closing);
+    return undefined;
+  };
   for (let match = scanner.exec(prose); match; match = scanner.exec(prose)) {
     const { index: start } = match;
     const closing = COMMENTS[match.slice(1).findIndex(Boolean)]?.[1];
-    if (!closing) continue;
-    closing.lastIndex = scanner.lastIndex;
-    const closed = neverClosed.has(closing) ? null : closing.exec(markdown);
+    if (!closing && !elements?.has(start)) continue;
+    const end = closing ? endOfComment(closing) : elements?.get(start);
     const beginsLine = /(?:^|\n) {0,3}$/.test(markdown.slice(Math.max(0, start - 5), start));
-    if (closed) {
-      scanner.lastIndex = closed.index + closed[0].length;
-      // A comment that fills its lines takes their line end along, so that a table or a list stays in one piece.
-      const fillsLine = markdown[scanner.lastIndex] === '\n' && (start === 0 || markdown[start - 1] === '\n');
-      cuts.push({ start, end: scanner.lastIndex + Number(fillsLine), text: '' });
+    if (end !== undefined) {
+      scanner.lastIndex = end;
+      // One that fills its lines takes their line end along, so that a table or a list stays in one piece.
+      const fillsLine = markdown[end] === '\n' && (start === 0 || markdown[start - 1] === '\n');
+      cuts.push({ start, end: end + Number(fillsLine), text: '' });
     } else if (beginsLine) {
       const unclosed = markdown.slice(start, start + 40).split('\n', 1)[0];
       cuts.push({ start, end: markdown.length, text: '' });
       return { text: splice(markdown, cuts), cuts, unclosed };
-    } else neverClosed.add(closing);
+    }
   }
   return { text: splice(markdown, cuts), cuts };
 }

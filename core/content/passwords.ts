@@ -1,9 +1,10 @@
-// A password has no shape, so it is known by the words before it.
+// A password has no shape, so it is known by the words before it, or above it in a table.
 import { isFiller } from '../io/credentials.ts';
 import { sha256 } from '../io/hash.ts';
 import { merged, REDACTED, type Secret } from '../io/secrets.ts';
 import type { PasswordTrace } from '../model/evidence.ts';
 import { splice } from './markdown.ts';
+import { passwordCells } from './password-cells.ts';
 
 /** All that stands before a password in English, Portuguese, Spanish and Japanese. */
 const LEAD_INS = [
@@ -17,6 +18,14 @@ const LEAD_INS = [
 ];
 const VALUE = /\**(?:["'`“「](?<quoted>[^"'`”」\n]{4,80})["'`”」]|(?<bare>[!-~]{4,80}))/.source;
 const STATEMENT = new RegExp(`(?:${LEAD_INS.map(({ source }) => source).join('|')})${VALUE}`, 'gi');
+/** A PIN is four to eight digits. With nothing between, "pin" is a verb if a word follows: "pin 2048 pages". */
+const PIN = new RegExp(
+  "(?<![A-Za-z])(?:PIN|[Pp]in(?! \\d+ [A-Za-z]))(?: code| number|コード|番号)?(?: (?:for|to|of|on|d[aeo]|del)(?: [\\w.'-]+){1,4}?)?" +
+    '(?: (?:is|was|é|es|era)(?: now| still)?| (?:changed |(?:re)?set )?to)?[ *:：=は、"\'`「-]{0,6}(?<digits>\\d{4,8})(?![\\w%]|[.,-]\\d)',
+  'g',
+);
+/** Digits that are unlikely to be a year or a round figure too. */
+const ODD_DIGITS = /^(?!19|20)\d+(?<!00)$/;
 
 /** Removes each password that a text states, and its other mentions. By their traces the gate still knows them. */
 export function withoutPasswords(text: string): { text: string; passwords?: PasswordTrace[] } {
@@ -39,7 +48,7 @@ export function tracesOf(text: string): PasswordTrace[] {
   return Array.from(distinct.values(), ({ value, isWord }) => ({
     hash: hashOf(value),
     length: value.length,
-    isDistinctive: !isWord && value.length >= 6,
+    isDistinctive: !isWord && (value.length >= 6 || ODD_DIGITS.test(value)),
   }));
 }
 
@@ -61,12 +70,16 @@ function mentionsIn(text: string, known: PasswordTrace[]): Secret[] {
   const hashes = new Set(distinctive.map(({ hash }) => hash));
   const lengths = [...new Set(distinctive.map(({ length }) => length))];
   const isLetterAt = (at: number) => /[a-z]/i.test(text.charAt(at));
+  // The 4821 of 48210 or 0.4821 is no PIN.
+  const isInNumber = ({ start, value }: { start: number; value: string }) =>
+    /^\d+$/.test(value) &&
+    (/\d[.,]$/.test(text.slice(Math.max(0, start - 2), start)) || /\d/.test(text.charAt(start + value.length)));
   // It may follow a flag, as in `mysql -phunter2`.
   return Array.from(text.matchAll(/(?<![a-z\d])\S|(?<=\s-[a-z])\S/gi), ({ index }) => index).flatMap((start) =>
     lengths
       .filter((length) => !isLetterAt(start + length))
       .map((length) => ({ start, value: text.slice(start, start + length) }))
-      .filter(({ value }) => hashes.has(hashOf(value)))
+      .filter((mention) => hashes.has(hashOf(mention.value)) && !isInNumber(mention))
       .map(asSecret),
   );
 }
@@ -85,16 +98,48 @@ const NO_PASSWORD =
 /** What is said of a password, and not what it is: "required", "case-sensitive", "wrong". */
 const DESCRIPTION =
   /(?:ed|ing|ble|ive|al|ory|ary|ic|ent|ant|less|ous|ly|ad[ao]|id[ao]|ria|ect[ao]|et[ao])$|^(?:wrong|right|correct|incorrect|weak|strong|long|short|empty|blank|safe|secure|insecure|fine|good|enough|valid|gone|lost|stolen|hidden|known|unknown|shown|unique|random|simple|easy|same|there|here|dead|obsolete|private|unset|reset|yours|fraca|forte|segura|fuerte|single-use|one-time|write-only)$/i;
+const WORD = /^\p{L}\p{Ll}*(?:-\p{Ll}+)?$/u;
 
-function statedPasswords(text: string) {
+interface Stated {
+  value: string;
+  start: number;
+  isWord: boolean;
+  /** It follows a colon or stands in a cell, as a writer's own sample may. */
+  isAssigned: boolean;
+}
+
+function statedPasswords(text: string): Stated[] {
+  const pins = Array.from(text.matchAll(PIN), ({ 0: statement, index, groups: { digits = '' } = {} }) => ({
+    value: digits,
+    start: index + statement.length - digits.length,
+    isWord: false,
+    isAssigned: /[:=]/.test(statement),
+  }));
+  const cells = passwordCells(text)
+    .map((cell) => ({
+      ...cell,
+      isWord: WORD.test(cell.value) || /^[\p{L} ]+ \p{L}+$/u.test(cell.value),
+      isAssigned: true,
+    }))
+    .filter(
+      ({ value, isWord }) => mayBePassword(value) && !/^:?-+:?$/.test(value) && !(isWord && DESCRIPTION.test(value)),
+    );
+  return [...inSentences(text), ...pins, ...cells];
+}
+
+function mayBePassword(value: string): boolean {
+  return value.length >= 4 && !isFiller(value) && !NO_PASSWORD.test(value);
+}
+
+function inSentences(text: string): Stated[] {
   return [...text.matchAll(STATEMENT)].flatMap((match) => {
     const { quoted, bare = '' } = match.groups ?? {};
     const value = quoted ?? bare.replace(/[.,;:)*"'`]+$|(?<=^[a-z]+)[!?]$/i, '');
-    const isWord = /^\p{L}\p{Ll}*(?:-\p{Ll}+)?$/u.test(value);
+    const isWord = WORD.test(value);
     // A plain word is the password only if the sentence ends with it: not in "the password is never logged".
     const next = text.slice(match.index + match[0].length, match.index + match[0].length + 1);
     const runsOn = value === bare && /[^\n\u3000-\u9fff]/.test(next);
-    if (value.length < 4 || isFiller(value) || NO_PASSWORD.test(value)) return [];
+    if (!mayBePassword(value)) return [];
     if (isWord && (DESCRIPTION.test(value) || (!quoted && runsOn))) return [];
     const offset = match[0].lastIndexOf(value);
     return { value, start: match.index + offset, isWord, isAssigned: /[:=][\s*"'`]*$/.test(match[0].slice(0, offset)) };

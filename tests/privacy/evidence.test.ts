@@ -21,7 +21,7 @@ async function collect(settings: object, root = '.') {
   };
 }
 
-describe('comments', () => {
+describe('comments and hidden elements', () => {
   test.each([
     ['A <!-- no --> b %%no%% c', 'A  b  c'],
     ['A\n\n%%\n# no\n\n```\nno\n```\n%%\n\nb', 'A\n\n\nb'],
@@ -32,12 +32,23 @@ describe('comments', () => {
     ['A\n\n%% no, and never closed\n\nno', 'A'],
     ['A\n\n<!-- no, and never closed\n\nno', 'A'],
     ['A ` tick\n\n<!-- no --> and ` another', 'A ` tick\n\n and ` another'],
+    ['A\n<div hidden>\n<div>no</div>\n\nno\n</div>\nb', 'A\nb'],
+    ['A <SPAN title="a > b" style="color: red; DISPLAY : none">no</span> b', 'A  b'],
+    ["A <p style='visibility:hidden'>no</p><i style=font-size:0px>no</i> b", 'A  b'],
+    ['A <div style={{ display: \'none\' }}>no</div><b class="x d-none">no</b> b', 'A  b'],
+    ['A <input type="hidden" value="no"> b', 'A  b'],
+    ['A <div hidden>no `</div>` no</div> b', 'A  b'],
+    ['Use <div hidden> so. <div hidden>no</div>', 'Use <div hidden> so.'],
+    ['A\n\n<div hidden>\nno, and never closed', 'A'],
   ])('are taken out of %j', (text, visible) => expect(withoutHidden(text)).toBe(visible));
 
   test.each([
     'Write `<!-- more -->` or `%% note %%`.',
     '```mermaid\n%% one\n%% two\n```\n\n    <!-- indented code -->',
     'From 50%% to 70%% done, and a lone <!-- too.',
+    'Write `<div hidden>x</div>`.\n\n```html\n<p hidden>x</p>\n```',
+    '<the hidden file> is copied.',
+    '<p title="a hidden cost" aria-hidden="true" style="opacity: 0.5; overflow: hidden" class="hidden md:block">x</p>',
   ])('are not seen in %j', (text) => expect(withoutHidden(text)).toBe(text));
 
   test("do not reach an article's title or body, and one that would swallow its end is refused", () => {
@@ -127,11 +138,37 @@ test.each([
   ['curl -u admin:Adm1nPw55 https://example.com', 'Adm1nPw55', 'Use Adm1nPw55.'],
   ['A senha de staging é batata123.', 'batata123', 'Use batata123.'],
   ['パスワードは「open sesame 7」です。', 'open sesame 7', 'Say open sesame 7 at the door.'],
+  ['| Host | Admin password |\n|---|:---:|\n| nas | `hunter2x` |', 'hunter2x', 'Use hunter2x.'],
+  ['Host | Password | Note\nnas |  | none\nap | open sesame | old', 'open sesame', 'The password is "open sesame".'],
+  ['| Key | Value |\n|---|---|\n| **Password** | hunter2x |', 'hunter2x', 'Use hunter2x.'],
+  ['note,user,password\n"a, b",mika,hunter2x\r\n', 'hunter2x', 'Use hunter2x.'],
+  ['機器\t管理パスワード\nNAS\thunter2x', 'hunter2x', 'Use hunter2x.'],
+  ['| Door | PIN |\n|---|---|\n| dock | 4821 |', '4821', 'Type 4821.'],
+  ['dock door PIN 4821 still works. typed 4821 twice', '4821', 'Type 4821.'],
+  ['the pin for the alarm panel is 482193', '482193', 'Type 482193.'],
+  ['PINコードは4821です。', '4821', 'The PIN is 4821.'],
 ])('the password of %j is no evidence, and still blocks a draft', (text, password, draft) => {
   const item = collected({ key: 'note', title: text, text }, { source: 's', kind: 'item', own: true });
   expect(JSON.stringify(item)).not.toContain(password);
   expect(checkText(draft, labelled([item])).findings).toContainEqual(expect.objectContaining({ kind: 'secret' }));
   expect(collected({ key: 'facts', text }, { source: 's', kind: 'facts', own: true }).text).toBe(text);
+});
+
+test.each([
+  '| Pin | Signal |\n|---|---|\n| GPIO17 | clock |\n| 12 | data |',
+  '| Service | Password | Password length |\n|:---|:---:|---|\n| mail | required | 8-64 chars |\n| wiki | 62.5% | 1024 |',
+  'It asks for a user, password, and host.\nThen, eventually, it connects.',
+  'We pin 2048 pages, pin 2024.1 in the lock file, and spin 5400 rpm disks. A PIN has 4 digits.',
+])('%j has no password', (text) => {
+  expect(collected({ key: 'note', text }, { source: 's', kind: 'item', own: true }).text).toBe(text);
+});
+
+test('a PIN is not found inside another number', () => {
+  const { text } = collected(
+    { key: 'note', text: 'PIN: 4821. 48210 rows, 0.4821 s' },
+    { source: 's', kind: 'item', own: true },
+  );
+  expect(text).toBe('PIN: [secret removed]. 48210 rows, 0.4821 s');
 });
 
 test.each([
