@@ -12,9 +12,10 @@ type State = ReturnType<Construct['tokenize']>;
 /**
  * GitHub's Markdown, with emphasis that works beside Japanese punctuation. A bare address is text, in which
  * `addressesIn` finds the link: GitHub would extend it to the next space, which in Japanese is the end of the paragraph.
+ * One tilde is text too, or `5~10分、20~30分` would be 510 and 2030 minutes.
  */
 export function dialect(disabled: string[] = []): Options {
-  const { text = {}, ...github } = gfm();
+  const { text = {}, ...github } = gfm({ singleTilde: false });
   const others = Object.entries(text).flatMap(([code, constructs = []]) => {
     const kept = [constructs].flat().filter(({ name }) => !name?.endsWith('Autolink'));
     return kept.length > 0 ? [[code, kept]] : [];

@@ -9,6 +9,7 @@ import { checkImages } from './checks/images.ts';
 import { checkLabels } from './checks/labels.ts';
 import { checkLanguage } from './checks/language.ts';
 import { checkLinks } from './checks/links.ts';
+import { checkMarkup } from './checks/markup.ts';
 import { checkNames } from './checks/names.ts';
 import { checkNumbers } from './checks/numbers.ts';
 import type { Check } from './checks/outcome.ts';
@@ -39,6 +40,7 @@ const CHECKS: [kind: string, check: Check][] = [
   ['image', checkImages],
   ['code', checkCode],
   ['placeholder', checkPlaceholders],
+  ['markup', checkMarkup],
   ['language', checkLanguage],
   ['banned', checkBannedPhrases],
   ['chatter', checkChatter],

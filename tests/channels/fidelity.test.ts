@@ -10,6 +10,7 @@ import { ghostChannel, ghostSettings } from '../../core/channels/ghost.ts';
 import { toHtml } from '../../core/channels/render/html.ts';
 import { toMarkdown } from '../../core/channels/render/markdown.ts';
 import { toPlainText } from '../../core/channels/render/plain-text.ts';
+import { checkText } from '../../core/gate/check.ts';
 import { readPage } from '../../core/gate/text/page.ts';
 import { systemClock } from '../../core/io/clock.ts';
 import { outgoing } from './site/posts.ts';
@@ -153,7 +154,33 @@ test("each channel's readers get the links and the text that the gate read", () 
   );
 });
 
+test('no run of marks joins or splits a number that the gate let through', () => {
+  const numbers = (text: string) => text.match(/\d(?:[.,]?\d)*/g);
+  const piece = fc.constantFrom(...'* ** *** **** _ __ ~ ~~ 1 23 4 5 . は 「 %'.split(' '));
+  fc.assert(
+    fc.property(fc.array(piece, { minLength: 4, maxLength: 12 }), (pieces) => {
+      const body = `文${pieces.join('')}`;
+      if (checkText(body, []).findings.some(({ kind }) => kind === 'markup')) return;
+      for (const name of ['Markdown on a site', 'HTML', 'plain text'] as const)
+        expect(numbers(RENDERINGS[name](body).text), name).toEqual(numbers(byGate(body).text));
+    }),
+    { seed: 17, numRuns: 100 },
+  );
+});
+
 test.each([
+  ['It took *4****5*4** ms.', ['markup']],
+  ['It took ****「(5***1」 ms** 」', ['markup']],
+  ['It costs $~~39~~29.', ['markup']],
+  ['It took **4.5** ms, or **5**~**10**, 2*3, 1_000 or 5~10 and 20~30.', []],
+])('the gate refuses markup inside a number: %s', (body, kinds) => {
+  expect(checkText(body, []).findings.flatMap(({ kind, open }) => (open ? [] : kind))).toEqual(kinds);
+});
+
+test.each([
+  ['5~10分、20~30分', '5\\~10分、20\\~30分'],
+  ['It takes ~5 ms or ~10 ms.', 'It takes ~5 ms or ~10 ms.'],
+  ['It was 5.[E1]12 failed, at [E1]-5 and 3[E1].', 'It was 5. 12 failed, at -5 and 3.'],
   ['（https://example.com/doc）を参照', '（[https://example.com/doc](https://example.com/doc)）を参照'],
   ['これは**「重要」**な', 'これは「**重要**」な'],
   ['旧~~https://example.com/a~~は', '旧 ~~[https://example.com/a](https://example.com/a)~~ は'],

@@ -53,7 +53,14 @@ function replacement(text: string, start: number, run: string, links: string): E
     // A line left empty would split its paragraph.
     return { start, end: /[ \n]/.test(text.charAt(end)) ? end + 1 : end, text: '' };
   }
+  if (wouldJoin(text.slice(Math.max(0, start - 8), start), text.slice(end, end + 8))) return { start, end, text: ' ' };
   return { start, end, text: /\w/.test(text.charAt(end)) ? space : '' };
+}
+
+/** The gate read `5.[E1]12` as two numbers, and without its citation it would be one. */
+function wouldJoin(before: string, after: string): boolean {
+  const seam = `${before}\0${after}`.normalize('NFKC').replaceAll(/[*_~`\\]/g, '');
+  return /(?:\d[.,]?|-)\0[.,]?\d|\0-\d|\d\0[%a-z万億]/i.test(seam);
 }
 
 /** A label that the draft made into a link or gave a definition is a citation all the same. */

@@ -8,10 +8,16 @@ export function doubtfulProse({ text, tree }: ParsedMarkdown): Edit[] {
   return [...walk(tree)].flatMap(({ node }) => {
     if (node.type !== 'paragraph' && node.type !== 'heading' && node.type !== 'tableCell') return [];
     const edits = doubtsIn(node, text);
-    const hasStrayPair = node.children.some((child) => child.type === 'text' && /\*\*/.test(child.value));
-    const marks = edits.length > 0 || hasStrayPair ? looseMarks(node, text) : [];
+    const marks = edits.length > 0 || hasStrayPair(node) ? looseMarks(node, text) : [];
     return marks.length > 0 ? marks : edits;
   });
+}
+
+/** Sites differ on which runs of asterisks pair up, and some strike out what lies between two single tildes. */
+function hasStrayPair(block: Nodes): boolean {
+  const leaves = [...walk(block)].filter(({ node }) => !('children' in node));
+  const words = leaves.map(({ node }) => (node.type === 'text' ? node.value : 'x')).join('');
+  return /\*\*|~.*\S~/s.test(words);
 }
 
 function doubtsIn(block: Nodes, text: string): Edit[] {
@@ -29,7 +35,7 @@ function doubtsIn(block: Nodes, text: string): Edit[] {
 }
 
 /** A run of marks, unless it is escaped, is in a formula, stands between spaces or is inside `snake_case`. */
-const STRAY = /\\.|\$[^\s$][^$\n]{0,200}(?<=\S)\$|(?<=\s)[*_]+(?=\s)|(?<=[\p{L}\d])_+(?=[\p{L}\d])|([*_]+)/gu;
+const STRAY = /\\.|\$[^\s$][^$\n]{0,200}(?<=\S)\$|(?<=\s)[*_~]+(?=\s)|(?<=[\p{L}\d])_+(?=[\p{L}\d])|([*_~]+)/gu;
 
 /**
  * Marks whose meaning an edit beside them could change. One that is text might find a partner, so it is escaped.
