@@ -8,6 +8,9 @@ import { absence } from './absence.ts';
 import { backed, type Outcome, ungrounded } from './outcome.ts';
 import { outOfScope, type Subject } from './subject.ts';
 
+/** The addresses that RFC 5737 keeps for examples. They have the shape of a version, and are nobody's. */
+const EXAMPLE_ADDRESS = /^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$/;
+
 /** A version is a name, not an amount: 3.10 is not 3.1, and nothing rounds. "2.1" may stand for 2.1.4, not the reverse. */
 export function* checkVersions(subject: Subject): Iterable<Outcome> {
   const { draft } = subject;
@@ -17,6 +20,7 @@ export function* checkVersions(subject: Subject): Iterable<Outcome> {
 
   for (const paragraph of subject.paragraphs) {
     for (const version of spansIn(versions, paragraph)) {
+      if (EXAMPLE_ADDRESS.test(version.number)) continue;
       const keys = [keyOf(version), `just ${keyOf({ ...version, number: version.number.replace(/\.0$/, '') })}`];
       const passage = releases.find(keys, paragraph.scope);
       if (passage) {

@@ -195,6 +195,7 @@ export const english: Language = {
   likeMonths: 'out set ago',
   beforeYear: 'in the its from since until',
   beforeMonth: 'in of since until by from to through last next this early late and or mid',
+  beforeShortMonth: 'in since until early late mid last next',
   weekdays: counting(0, 'sunday monday tuesday wednesday thursday friday saturday'),
   shortWeekdays: counting(0, 'sun mon tue/tues wed thu/thur/thurs fri sat'),
   daySets: [

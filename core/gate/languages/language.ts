@@ -88,6 +88,8 @@ export interface Lists {
   /** What shows that the next word is a year, and that it is a month. */
   beforeYear: Words;
   beforeMonth: Words;
+  /** What is enough to show it of a short or lower-case month, as notes write them: "since early nov". */
+  beforeShortMonth: Words;
   /** Months that are also names or ordinary words, and so need a word before them. */
   doubtfulMonths: Words;
   /** Words of this language that another language uses for a month. */

@@ -38,10 +38,13 @@ const THEN_YEAR = `\\.?,? (?:${OF} )?`;
 const NOT_INSIDE = '(?<![\\w$]|\\d[.,:/])';
 const UNTIL = `(?: ?(?:[-–]|${anyWord('to', 'and')}) ?(?<until>\\d\\d?)${NTH}(?! ?[ap]\\.?m))?`;
 const WEEKDAY = anyOf([...meaningsOf('weekdays').keys(), ...meaningsOf('shortWeekdays').keys()]);
+/** The "Aug or " of "in Aug or Dec". */
+const MONTHS_SO_FAR = `(?:${anyOf(SHORT_MONTHS.keys())}(?:, |[-–/]|,? ${anyWord('and', 'or', 'to')} )){0,4}`;
 const DAY_AND_MONTH = '(?<first>\\d\\d?)/(?<second>\\d\\d?)(?![\\d/])';
 
 // The groups are `year`, `quarter`, `month`, `day` and `until` in figures; `name`, `word` and `nth` for a month, a day and
 // a quarter in words; `first` and `second` for a day and a month in either order; and `era` with the year of its `reign`.
+// `lead` is the word before a month that stands alone.
 const IN_DIGITS = formats(
   '\\d[-/.]\\d\\d?[-/.]\\d|\\d/\\d',
   '(?<![\\d.])(?<year>[12]\\d{3})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?!\\d|\\.\\d)(?:t(?=\\d))?',
@@ -59,6 +62,7 @@ const BY_NAME = formats(
   `${NOT_INSIDE}(?<day>\\d\\d?)${NTH}${UNTIL}(?<link> ${OF} | |-|/)${MONTH}(?:(?:${THEN_YEAR}|[-/])${YEAR})?`,
   `\\b(?<!\\b${anyOf(counts.keys())} ${anyWord('and')} )(?<word>${anyOf(DAY_WORDS.keys())})(?<link> ${OF} )${MONTH}(?:${THEN_YEAR}${YEAR})?`,
   `\\b${MONTH}(?:${THEN_YEAR}|/)${YEAR}`,
+  `(?<=\\b(?<lead>${anyWord('beforeShortMonth')})[ -]${MONTHS_SO_FAR})(?!may [a-z])${MONTH}(?!'|\\.\\w)`,
   `\\b(?<name>${anyOf(MONTHS.keys())})\\b`,
 );
 const BY_QUARTER = formats(
@@ -112,12 +116,13 @@ function isReal({ month = 1, day = 1 }: Day): boolean {
 
 /** "5 may fail", "5 out of 10", "Marco", "el marco legal" and "April Jones" hold no month. */
 function isOtherWord(text: string, lower: string, parts: Parts, span: Span, { language }: Notation): boolean {
-  const { name, link, year, day, word } = parts;
+  const { name, link, lead, year, day, word } = parts;
   if (!name || year) return false;
   const at = lower.indexOf(name, span.start);
   const written = text.slice(at, at + name.length);
   const isWordOf = ({ likeMonths = '' }: { likeMonths?: string }) => list(likeMonths).includes(written.toLowerCase());
   if (LANGUAGES.some(isWordOf) && !link?.trim()) return isWordOf(languageOf(language) ?? {}) || !link;
+  if (lead && written === name) return false;
   if (written === 'may' || (written === 'march' && !day)) return true;
   if (day || word) return false;
   if (BEFORE_A_MONTH.test(lower.slice(Math.max(0, at - 10), at))) return false;

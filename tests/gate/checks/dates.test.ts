@@ -28,6 +28,10 @@ describe('dates', () => {
     en | It runs from March 3 to March 5. | It runs March 3–6. | March 3–6
     en | It ran in 2014-15. | It ended in 2015.
     en | It was written in 1994. | It was written in the 1990s.
+    en | there since early nov. he retired in march. | It began in November, and he retired in March.
+    ja | monthly, none in aug or dec | 12月は休んだ。
+    en | there since early nov. the log in may fail | It began in December, or in May. | December | May
+    en | It shipped on 2024-03-05. | It shipped in Nov. | Nov
     en | Of 10 tests, 5 fail. | Some 5 out of 10 may fail, and we march on.
     pt | It shipped on March 5, 2024. | Saiu em 5 de março de 2024.
     pt | It shipped on March 5, 2024. | Saiu em 05/03/2024.

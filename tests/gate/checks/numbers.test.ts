@@ -42,7 +42,6 @@ describe('a value in another spelling or language', () => {
     en | It took 1 hour and 30 minutes. | It took 90 minutes.
     ja | It took 90 minutes. | 1時間40分かかった。 | 1時間40分
     en | It has 24 nodes. | It has two dozen nodes.
-    en | It has 42 nodes. | It has **4**3 nodes. | 4**3
     en | It has 42 nodes. | It has &#52;3 nodes. | &#52;3
     en | It has 1200 nodes. | It has 120 nodes. | 120
     en | month,views,likes⏎March,120,300 | The post had 300 likes.
@@ -260,6 +259,14 @@ describe('what follows from the evidence in other words', () => {
     ja | It costs 27 yen a kWh. | 10 kWhあたり27円かかる。 | 10 kWh
     en | It costs $3 a GB. | It costs $3 per 1 GB.
     en | It costs $3 a month. | It costs $3 per 1 year. | $3
+    ja | got the old file 21 and 22 dec | 22日は前日のファイルが渡った。
+    ja | took the delay off on the 22nd, fine since | 22日に遅延を外した。
+    ja | took the delay off on the 22nd floor | 22日に遅延を外した。 | 22日
+    ja | 4 ips on both printers | プリンタを2台とも4 ipsで動かしている。
+    ja | 4 ips on both printers | プリンタを3台とも4 ipsで動かしている。 | 3
+    ja | fan heater 223 kWh, label had printed | ヒーターは1台で223 kWhだった。1枚目はもう印刷されていた。
+    en | find /srv/photos -mtime +1095 > old.list⏎38,000 files, 3 h | I shrank 38,000 old photos.
+    en | tcpdump host 10.0.4.20 | The address 192.0.2.10 is an example.
     ja | Of the notes, 75% were found. | 4枚中3枚が見つかった。
     ja | Of the notes, 75% were found. | 40枚中30枚が見つかった。 | 40 | 30
     ja | I picked 40 notes, and 85% were found. | 40枚中30枚が見つかった。 | 30
@@ -320,4 +327,8 @@ describe('the message', () => {
     const { findings } = check('The cache cut latency by 45%.', ['It has 44 nodes.', 'The cache cut latency by 30%.']);
     expect(findings[0].message).toContain('E2 says: "The cache cut latency by 30%."');
   });
+});
+
+test('a number with emphasis inside it is read whole, and is refused too', () => {
+  expect(blocks('It has **4**3 nodes.', 'It has 42 nodes.')).toEqual(['number: 4**3', 'markup: 4**3']);
 });

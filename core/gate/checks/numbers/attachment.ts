@@ -1,5 +1,5 @@
 import { type Mention, mentionsAbout } from '../../evidence/mentions.ts';
-import { spansIn } from '../../text/span.ts';
+import { matchAt, spansIn } from '../../text/span.ts';
 import { affinity, type Context } from '../../values/context.ts';
 import { isYear } from '../../values/years.ts';
 import { sharesLanguage } from '../subject.ts';
@@ -21,6 +21,8 @@ const MARGIN = 3;
 const LABEL = 0.7;
 /** Two words right beside both figures. */
 const SURE = 1.5;
+/** A command's flag, or what follows one: `-0`, `-mtime +1095`. The words around it are not about it. */
+const ARGUMENT = /(?<= --?[A-Za-z][\w-]{0,30}[ =][+-]?)|-\d+ --?[A-Za-z]/y;
 
 /**
  * The value is in the evidence, but the draft's words fit another figure much better. Returns that figure. Words cannot
@@ -99,7 +101,8 @@ function isAccountedFor(said: Said, rival: Rival, known: Context): boolean {
 function isSameKind({ figure: said }: Said, { item, figure }: Mention): boolean {
   const { amounts, form } = figure;
   const isArticle = form === 'words' && amounts[0]?.value === 1;
-  if (isArticle || form === 'identifier' || isYear(item, figure)) return false;
+  if (isArticle || matchAt(ARGUMENT, item.text, figure.start) || form === 'identifier' || isYear(item, figure))
+    return false;
   const isSameUnit = amounts[0]?.unit?.dimension === said.amounts[0]?.unit?.dimension;
   return isSameUnit && form.startsWith('ordinal') === said.form.startsWith('ordinal');
 }

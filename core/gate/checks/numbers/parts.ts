@@ -1,6 +1,8 @@
 import type { Item, Passage } from '../../evidence/item.ts';
 import type { Span } from '../../text/span.ts';
+import { daysOf } from '../../values/days.ts';
 import { asTimeOfDay } from '../../values/durations.ts';
+import type { Figure } from '../../values/figure.ts';
 import { followsName } from '../../values/versions.ts';
 import { shortYears } from '../../values/years.ts';
 import type { Said } from './said.ts';
@@ -19,9 +21,9 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
   const isRelease =
     followsName(draft, figure) || (/^\d+\.\d+$/.test(written) && draft.contextOf(figure).counted.length === 0);
   const years = shortYears(draft, figure);
-  const within = ({ values, dates, lower }: Item): Span | undefined =>
+  const within = (item: Item, { values, dates, lower } = item): Span | undefined =>
     (years.length > 0 ? dates.find(({ readings }) => years.includes(readings[0]?.year ?? 0)) : undefined) ??
-    (isDay ? values.dates.find(({ readings }) => readings.some(({ day }) => day === value)) : undefined) ??
+    (isDay ? dayIn(item, value) : undefined) ??
     (time !== undefined
       ? values.times.find(
           ({ minutes }) => minutes.includes(time) || (figure.inRange && minutes.includes(time + 12 * 60)),
@@ -38,4 +40,12 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
     if (span) return { item, start: span.start, end: span.end };
   }
   return undefined;
+}
+
+/** A day of the month: in a date, at the end of "21 and 22 Dec", or alone, as in "on the 22nd". */
+function dayIn(item: Item, day: number | undefined): Span | undefined {
+  const { dates, figures } = item.values;
+  const isAlone = (it: Figure) =>
+    it.form === 'ordinal' && it.amounts[0]?.value === day && item.contextOf(it).counted.length === 0;
+  return dates.find((date) => daysOf(date).some((it) => it.day === day)) ?? figures.find(isAlone);
 }

@@ -29,7 +29,11 @@ export const japanese: Language = {
     /(?<=(?:^|\n|。 )[ (第]{0,2})[\d一二三四五六七八九十]{1,2}[.)](?= \S|[\u3040-\u9fff])/,
   ],
   perOne: [new RegExp(`[1一] ?[a-z\\u30a1-\\u9fff]{1,8}? ?(?:${PER.join('|')})`)],
-  looselySaid: [/半(?![減数]|分にな)|1(?:[つ日人回度]|年間?に)|\d\d?世紀/],
+  looselySaid: [
+    /半(?![減数]|分にな)|1(?:[つ日人回度]|年間?に)|\d\d?世紀/,
+    // "On one machine", "the second sheet" and "both", which English says with no figure.
+    /1[台枚本個件]で(?![あしす])|[12][台枚本個件行]目|2[つ台枚本個件人]とも/,
+  ],
   statedOne: [/(?<=^|\n|[:=はが] ?)一(?=$|[\n。]|です|だ|でし)|一[件社台冊]/],
   pointers: 'ステップ 手順 その 図 表 パート ポイント 方法',
   ownItems: 'つ 選 点 種類 段階 ステップ 項目 個の理由 個の方法 個のポイント 個のコツ',
