@@ -92,7 +92,8 @@ export const applyBacklog = reducer(
       case 'backlog.returned':
         for (const item of itemsOf(state, [record.item])) {
           item.setbacks = [...(item.setbacks ?? []), { run: record.run, at, why: record.why }];
-          if (item.setbacks.length >= MOST_SETBACKS) giveUp(item, at, 'three runs could not get its pages');
+          if (item.setbacks.length >= MOST_SETBACKS)
+            giveUp(item, at, 'three runs could not get the pages that it needs');
         }
         return;
       case 'backlog.dropped':

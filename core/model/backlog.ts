@@ -68,7 +68,7 @@ export interface BacklogItem extends Filed {
   declined: number;
   /** The offline agent filed it, so the library items that it cites do not count as used. */
   offline?: boolean;
-  /** The runs that could not get its pages, oldest first. */
+  /** The runs that could not get the pages that it needs, oldest first. */
   setbacks?: { run: string; at: number; why: string }[];
   /** Its patch has been merged. It is done only once the checks have passed on the branch. */
   merged?: true;

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { EarlierPost } from '../archive/related.ts';
 import type { Format } from '../channels/channel.ts';
 import { Writing } from '../content/draft.ts';
@@ -34,6 +35,9 @@ export interface MarketerTask extends Task {
   };
 }
 
+/** With `lacking` and no body, it declines to write from the pages that research found. */
+const Reply = Writing.extend({ lacking: z.string().optional() });
+
 const FORMATS: Partial<Record<Format, string>> = {
   article: 'an article',
   short:
@@ -56,6 +60,9 @@ something larger or other than it is. Put people's names in that language's scri
 printed them. Then read yours as a native reader who has not seen this one, and rewrite wherever it shows through.
 Keep its slug, headings, tables, code, images and citations. Where it links an earlier post of ours that is listed above in
 your language, link that one instead. It is not evidence.`;
+const DECLINING = `Pages were fetched to answer the research questions. If they leave open what the post is for, or what the
+operator wanted looked up first, leave the title and body empty and say in \`lacking\`, in one sentence, what they do not
+tell: the topic will wait. Otherwise write, and say nothing of a question that they leave open.`;
 const FOLLOWING =
   'This draft is an edition of a post that has been updated, as this diff shows. Make the same change in it, and no other. ' +
   'If none applies, return it unchanged. The diff is not evidence: cite the items that support the new text.';
@@ -64,9 +71,9 @@ const RECHECKING =
   'that it has. Make the smallest update that makes the post true to the new evidence, and cite that. Change nothing ' +
   'else, and no claim that the post dates. If it is still true, return it unchanged. This list is not evidence.';
 
-export const marketer: Role<MarketerTask, Writing> = {
+export const marketer: Role<MarketerTask, z.infer<typeof Reply>> = {
   name: 'marketer',
-  reply: Writing,
+  reply: Reply,
   readsProgress: true,
   sections: ({
     brief,
@@ -94,6 +101,7 @@ export const marketer: Role<MarketerTask, Writing> = {
     seriesSection(series),
     ['The original', original && `${ADAPTING}\n${JSON.stringify(Writing.parse(original))}`],
     ['The edition to translate', source && `${TRANSLATING}\n${JSON.stringify(Writing.parse(source))}`],
+    ['If the research falls short', brief.research?.length && !redraft ? DECLINING : undefined],
     ['The draft to start from', redraft && JSON.stringify(Writing.parse(redraft.from))],
     ['The original has changed', redraft?.change && `${FOLLOWING}\n${JSON.stringify(redraft.change)}`],
     ['Its sources have changed', redraft?.stale && `${RECHECKING}\n${JSON.stringify(redraft.stale)}`],
@@ -108,6 +116,14 @@ export const marketer: Role<MarketerTask, Writing> = {
   defects: () => [],
   offline: async (task) => (await import('./offline.ts')).writeDigest(task),
 };
+
+/** The limit that `style.internal_links` sets, with a way to meet it that misleads nobody. */
+export function linksRule(least: number): string {
+  return (
+    `Link at least ${least} of our earlier posts. Only if no phrase of the post can honestly carry a link, end with a ` +
+    'line that has "Related:" in your language and the title of the nearest post, linked.'
+  );
+}
 
 function briefSection({ topic, angle, evidence, research = [] }: Brief): Section {
   const questions = research.map((question) => `Research question: ${question}`);

@@ -91,6 +91,25 @@ describe('research', () => {
     expect(it.roles()).not.toContain('marketer');
   });
 
+  test('pages that do not answer the questions send the topic back, and no edition is written', async () => {
+    const { url } = await site();
+    const lacking = 'No page says how latency changed.';
+    const channels = ['en', 'ja'].map((language) => ({ type: 'folder', name: language, language, path: language }));
+    const it = await workspace({
+      settings: { sources: [], research: { allow: ['127.0.0.1'] }, channels },
+      answers: {
+        strategist: commission(),
+        researcher: naming(`${url}/critic`),
+        marketer: { output: { title: '', body: '', lacking } },
+      },
+    });
+    expect(await it.run()).toMatchObject({ outcome: 'skipped', posts: [], reason: expect.stringContaining(lacking) });
+    expect(it.roles()).toEqual(['strategist', 'researcher', 'marketer']);
+    expect((await it.json('backlog', 'blog')).items).toMatchObject([
+      { status: 'open', why: `Research found too little. ${lacking}` },
+    ]);
+  });
+
   test("an operator's dated topic is researched if the Strategist gives it questions", async () => {
     const { url } = await site();
     const it = await workspace({

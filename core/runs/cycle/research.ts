@@ -25,7 +25,8 @@ export async function researched(job: Job, assignment: Assignment): Promise<Assi
   const questions = brief.research ?? [];
   if (questions.length === 0) return assignment;
   const settings = job.domain.settings.research;
-  if (!settings && brief.evidence.length > 0) return assignment;
+  const unresearched = { ...assignment, brief: { ...brief, research: undefined } };
+  if (!settings && brief.evidence.length > 0) return unresearched;
 
   const { pages, faults } = settings
     ? await readPages(job, assignment.suffix, await findAddresses(job, assignment, settings), settings.pages)
@@ -33,10 +34,8 @@ export async function researched(job: Job, assignment: Assignment): Promise<Assi
   const own = evidence.filter(({ id }) => brief.evidence.includes(id));
   if (pages.length === 0) {
     // The operator's address is enough, whatever questions the Strategist added.
-    if (own.some(({ fetched }) => fetched?.by === 'operator')) return assignment;
-    const why = [...new Set(faults)].join(' ') || 'The Researcher named no page.';
-    await setBack(job, item, clipped(`Research found too little. ${why}`, LONGEST_REASON));
-    return undefined;
+    if (own.some(({ fetched }) => fetched?.by === 'operator')) return unresearched;
+    return setBackResearch(job, item, [...new Set(faults)].join(' ') || 'The Researcher named no page.');
   }
 
   const found = labelled(partsThatFit(job.domain, pages, [brief.topic, ...questions].join(' '), own), evidence);
@@ -49,6 +48,10 @@ export async function researched(job: Job, assignment: Assignment): Promise<Assi
     brief: { ...brief, evidence: carrying },
     evidence: [...given, ...evidence.filter(isStanding)],
   };
+}
+
+export async function setBackResearch(job: Job, item: string, why: string): Promise<undefined> {
+  await setBack(job, item, clipped(`Research found too little. ${why}`, LONGEST_REASON));
 }
 
 /** Whatever the Researcher is told may end up in a search query, so it is given no evidence and nothing private. */

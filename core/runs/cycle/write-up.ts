@@ -4,12 +4,13 @@ import type { Job } from '../../workspace/lease.ts';
 import type { Assignment } from './assignment.ts';
 import type { Written } from './close.ts';
 import { recordUse } from './collect/passed-over.ts';
+import { setBackResearch } from './research.ts';
 import { bindingRules } from './rules.ts';
 import { withOriginal } from './write/adapt.ts';
 import { inEachEdition } from './write/editions.ts';
 import { withPrivateOf } from './write/private-beside.ts';
 import { seriesSoFar } from './write/series.ts';
-import { write } from './write.ts';
+import { lackOfResearch, write } from './write.ts';
 
 /** The drafts of one brief. `offered` is all that the Strategist was shown. */
 export async function writeUp(job: Job, briefed: Assignment, offered: Evidence[]): Promise<Written[]> {
@@ -18,17 +19,22 @@ export async function writeUp(job: Job, briefed: Assignment, offered: Evidence[]
   const { item, brief, original } = assignment;
   const evidence = withPrivateOf(offered, assignment.evidence);
   const rules = await bindingRules(job, assignment.rules);
-  const task = { brief, evidence, rules, original: original?.writing, pictures: original?.assets ?? [] };
+  const task = { evidence, rules, original: original?.writing, pictures: original?.assets ?? [] };
   const drafts = await inEachEdition(job, assignment, async (place) => {
     // A short post leads to this domain's article, if there is one.
     const isAnnouncement = place.edition.format === 'short' && place.canonical;
     const series = await seriesSoFar(job, item, place);
-    const gated = await write(job, {
+    const commission = {
       ...task,
       ...place,
+      // The first edition answers the research questions, and the others follow it.
+      brief: place.canonical ? { ...brief, research: undefined } : brief,
       series,
       fixed: isAnnouncement ? {} : { canonical: original?.canonical, series: DraftContent.shape.series.parse(series) },
-    });
+    };
+    const lack = await lackOfResearch(job, commission);
+    if (lack) return setBackResearch(job, item, lack);
+    const gated = await write(job, commission);
     await recordUse(job, gated);
     return gated;
   });

@@ -44,11 +44,12 @@ export function planEditions({ workspace, domain }: Job): PlannedEditions {
 /**
  * One draft for each planned edition, for the channels that it has now. The first is the canonical one. Articles come
  * before the short posts that link them. If the edition that the others are written from is blocked, they are `owed`.
+ * If `make` gives no draft, no further edition is written.
  */
 export async function inEachEdition(
   job: Job,
   { suffix, editions, languages, earlier = [] }: Plan,
-  make: (place: Place) => Promise<Gated>,
+  make: (place: Place) => Promise<Gated | undefined>,
 ): Promise<Drafted[]> {
   const current = editionsOf(job.workspace, job.domain);
   const wanted = editions
@@ -69,7 +70,9 @@ export async function inEachEdition(
     const source = isTranslation ? followed.gated : undefined;
     const canonical = await canonicalFor(job, edition, drafts);
     const precedents = source && [source.content];
-    drafts.push({ edition, gated: await make({ edition, suffix: own, canonical, source, precedents }) });
+    const gated = await make({ edition, suffix: own, canonical, source, precedents });
+    if (!gated) break;
+    drafts.push({ edition, gated });
   }
   return drafts.slice(earlier.length);
 }
