@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { iso } from '../io/clock.ts';
 import type { Reply } from '../io/http.ts';
-import { type Attempt, type Channel, type ChannelContext, channelSettings, type Receipt } from './channel.ts';
+import type { Attempt, Channel, ChannelContext, Receipt } from './channel.ts';
 import { Api, epochHeader, isRefusal, type Meaning, says, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { COLLECTION, Payload, renderRecord, withCover } from './hosted/bluesky-record.ts';
 import { Count, measureInBatches, reported, sharesOf, Time } from './hosted/counts.ts';
@@ -10,6 +10,7 @@ import { COVER_LIMITS, type Cover, readCover } from './hosted/cover.ts';
 import { pages, pickRows } from './hosted/pages.ts';
 import { storedSession } from './hosted/session.ts';
 import { countGraphemes, firstLine } from './hosted/short-text.ts';
+import { channelSettings } from './settings.ts';
 
 export const blueskySettings = z.strictObject({
   type: z.literal('bluesky').describe('Short posts on Bluesky.'),

@@ -5,15 +5,7 @@ import { SECOND } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { MB } from '../io/size.ts';
-import {
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  Declined,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import { type Attempt, type Channel, type ChannelContext, Declined, type Outgoing, type Receipt } from './channel.ts';
 import { Api, epochHeader, isRefusal, type Meaning, says, tolerate } from './hosted/api.ts';
 import { Count, measureEach, reported, Time } from './hosted/counts.ts';
 import { draftFirst } from './hosted/draft-first.ts';
@@ -23,6 +15,7 @@ import { firstRow, pages, pickRows } from './hosted/pages.ts';
 import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { Illustrated, illustrated, uploadsIn, withUploads } from './hosted/uploads.ts';
 import { toLine, WORD_JOINER } from './render/line.ts';
+import { channelSettings } from './settings.ts';
 
 export const buttondownSettings = z.strictObject({
   type: z.literal('buttondown').describe('E-mails to the subscribers of a Buttondown newsletter.'),

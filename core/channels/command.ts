@@ -4,7 +4,7 @@ import { SECOND } from '../io/clock.ts';
 import { Failure, type FailureClass } from '../io/failure.ts';
 import { parseJson } from '../io/json.ts';
 import { describeEnding, runProcess, succeeded } from '../io/process.ts';
-import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import type { Channel, ChannelContext } from './channel.ts';
 import { namedValues } from './handoff/named-values.ts';
 import {
   HandedPost,
@@ -16,6 +16,7 @@ import {
   renderHandedPost,
   withContents,
 } from './handoff/post.ts';
+import { channelSettings } from './settings.ts';
 
 export const commandSettings = z.strictObject({
   type: z.literal('command').describe('Runs your own program with each post as JSON on stdin.'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { MINUTE, SECOND } from '../io/clock.ts';
-import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import type { Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, says, tolerate } from './hosted/api.ts';
 import { Count, reported, Time } from './hosted/counts.ts';
 import { draftFirst } from './hosted/draft-first.ts';
@@ -11,6 +11,7 @@ import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { fitTags, spelledOut } from './hosted/tags.ts';
 import { toLine } from './render/line.ts';
 import { toMarkdown } from './render/markdown.ts';
+import { channelSettings } from './settings.ts';
 
 const AiLevel = z.enum(['no_ai', 'some_ai', 'fully_autonomous']);
 

@@ -3,19 +3,13 @@ import { secretUrl } from '../config/values.ts';
 import { SECOND } from '../io/clock.ts';
 import type { Reply } from '../io/http.ts';
 import { clipped } from '../io/words.ts';
-import {
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import type { Attempt, Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, type Meaning, says, tolerate } from './hosted/api.ts';
 import { measureEach } from './hosted/counts.ts';
 import { COVER_LIMITS, Cover, coverOf, readCover } from './hosted/cover.ts';
 import { multipart } from './hosted/multipart.ts';
 import { firstLine, shortText } from './hosted/short-text.ts';
+import { channelSettings } from './settings.ts';
 
 export const discordSettings = z.strictObject({
   type: z.literal('discord').describe('Short posts in a Discord channel, through a webhook.'),

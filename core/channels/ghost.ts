@@ -5,14 +5,7 @@ import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { MB } from '../io/size.ts';
 import { clipped } from '../io/words.ts';
-import {
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import type { Attempt, Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, type Meaning, says, tolerate } from './hosted/api.ts';
 import { Count, measureEach, reported, Time } from './hosted/counts.ts';
 import { coverOf } from './hosted/cover.ts';
@@ -25,6 +18,7 @@ import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { fitTags } from './hosted/tags.ts';
 import { Illustrated, illustrated, uploadsIn, withUploads } from './hosted/uploads.ts';
 import { toLine } from './render/line.ts';
+import { channelSettings } from './settings.ts';
 
 export const ghostSettings = z.strictObject({
   type: z.literal('ghost').describe('Posts on a Ghost site.'),

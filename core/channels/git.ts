@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import type { Channel, ChannelContext } from './channel.ts';
 import { byPullRequest, byPush } from './repository/delivery.ts';
 import { PullRequests, pullRequestSettings } from './repository/pull-requests.ts';
 import { Repository, repositorySettings } from './repository/repository.ts';
+import { channelSettings } from './settings.ts';
 import { layoutSettings } from './site/layout.ts';
 import type { Page } from './site/page.ts';
 import { candidates } from './site/placement.ts';

@@ -4,7 +4,7 @@ import { iso } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { clipped } from '../io/words.ts';
-import { type Attempt, type Channel, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import type { Attempt, Channel, Outgoing, Receipt } from './channel.ts';
 import { EditedByHand } from './edited.ts';
 import { Api, type Meaning, says, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { Count, measureInBatches, reported } from './hosted/counts.ts';
@@ -13,6 +13,7 @@ import { isSince } from './hosted/mark.ts';
 import { cardOf, firstLine, shortText } from './hosted/short-text.ts';
 import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { appSettings, type ConnectedContext, oauth, type Signed } from './oauth/oauth.ts';
+import { channelSettings } from './settings.ts';
 
 const API = 'https://api.linkedin.com';
 

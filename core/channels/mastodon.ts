@@ -3,14 +3,7 @@ import { baseUrl, secret } from '../config/values.ts';
 import { plainTextOf } from '../content/html/text.ts';
 import { MINUTE } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
-import {
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import type { Attempt, Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { Count, measureEach, reported, sharesOf, Time } from './hosted/counts.ts';
 import { COVER_LIMITS, Cover, coverOf, readCover } from './hosted/cover.ts';
@@ -20,6 +13,7 @@ import { multipart } from './hosted/multipart.ts';
 import { pages, pickRows } from './hosted/pages.ts';
 import { firstLine, shortText } from './hosted/short-text.ts';
 import { requireUnedited, storedText } from './hosted/stored-text.ts';
+import { channelSettings } from './settings.ts';
 
 export const mastodonSettings = z.strictObject({
   type: z.literal('mastodon').describe('Short posts on Mastodon.'),

@@ -6,12 +6,13 @@ import { command, duration } from '../config/values.ts';
 import { describeResults, diffOf, Patch } from '../content/patch.ts';
 import { Failure } from '../io/failure.ts';
 import { sha256 } from '../io/hash.ts';
-import { type Channel, type ChannelContext, channelSettings, Declined, type Receipt } from './channel.ts';
+import { type Channel, type ChannelContext, Declined, type Receipt } from './channel.ts';
 import { toLine, WORD_JOINER, withoutMentions } from './render/line.ts';
 import { Checkout } from './repository/checkout.ts';
 import { PullRequests, pullRequestSettings } from './repository/pull-requests.ts';
 import { Remote } from './repository/remote.ts';
 import { repositorySettings } from './repository/repository.ts';
+import { channelSettings } from './settings.ts';
 
 const globs = z.array(z.string().trim().min(1));
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
-import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import type { Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, epochHeader, isRefusal, type Meaning, says, tolerate } from './hosted/api.ts';
 import { withClosingLink } from './hosted/closing-link.ts';
 import { Count, measureEach, reported, Time } from './hosted/counts.ts';
@@ -12,6 +12,7 @@ import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { fitTags } from './hosted/tags.ts';
 import { toLine } from './render/line.ts';
 import { toMarkdown } from './render/markdown.ts';
+import { channelSettings } from './settings.ts';
 
 export const qiitaSettings = z.strictObject({
   type: z.literal('qiita').describe('Articles on Qiita.'),

@@ -3,7 +3,7 @@ import { baseUrl, secret } from '../config/values.ts';
 import { MINUTE, SECOND } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
-import { type Channel, type ChannelContext, channelSettings, type Outgoing, type Receipt } from './channel.ts';
+import type { Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, isRefusal, type Meaning, says, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { Count, reported, Time } from './hosted/counts.ts';
 import { markOf } from './hosted/mark.ts';
@@ -13,6 +13,7 @@ import { storedSession } from './hosted/session.ts';
 import { requireUnedited, storedText } from './hosted/stored-text.ts';
 import { toLine } from './render/line.ts';
 import { toMarkdown } from './render/markdown.ts';
+import { channelSettings } from './settings.ts';
 
 export const tabnewsSettings = z.strictObject({
   type: z.literal('tabnews').describe('Articles on TabNews.'),

@@ -5,19 +5,13 @@ import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { parseJson } from '../io/json.ts';
 import { threadOf } from '../io/telegram.ts';
-import {
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import type { Attempt, Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { EditedByHand } from './edited.ts';
 import { Api, type Meaning, says, tolerate } from './hosted/api.ts';
 import { COVER_LIMITS, Cover, coverOf, readCover } from './hosted/cover.ts';
 import { multipart } from './hosted/multipart.ts';
 import { shortText } from './hosted/short-text.ts';
+import { channelSettings } from './settings.ts';
 
 export const telegramSettings = z.strictObject({
   type: z.literal('telegram').describe('Short posts in a Telegram channel or group.'),

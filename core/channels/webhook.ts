@@ -7,7 +7,7 @@ import { type Clock, iso, SECOND } from '../io/clock.ts';
 import { errorCode, Failure } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';
 import { isSuccess, NoAnswer, refusal, request } from '../io/http.ts';
-import { type Channel, type ChannelContext, channelSettings } from './channel.ts';
+import type { Channel, ChannelContext } from './channel.ts';
 import { namedValues } from './handoff/named-values.ts';
 import {
   HandedPost,
@@ -19,6 +19,7 @@ import {
   renderHandedPost,
   withContents,
 } from './handoff/post.ts';
+import { channelSettings } from './settings.ts';
 
 export const webhookSettings = z.strictObject({
   type: z.literal('webhook').describe('Sends each post as JSON, in the manner of Standard Webhooks.'),

@@ -4,15 +4,7 @@ import { plainTextOf, readHtml } from '../content/html/text.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
 import { MB } from '../io/size.ts';
-import {
-  type Asset,
-  type Attempt,
-  type Channel,
-  type ChannelContext,
-  channelSettings,
-  type Outgoing,
-  type Receipt,
-} from './channel.ts';
+import type { Asset, Attempt, Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';
 import { Api, type Meaning, says, tolerate } from './hosted/api.ts';
 import { withClosingLink } from './hosted/closing-link.ts';
 import { measureEach, reported, Time } from './hosted/counts.ts';
@@ -25,6 +17,7 @@ import { Image, placeholder } from './hosted/uploads.ts';
 import { imageAddresses, storeImages, storeTags } from './hosted/wordpress-library.ts';
 import { toHtml } from './render/html.ts';
 import { toLine } from './render/line.ts';
+import { channelSettings } from './settings.ts';
 
 export const wordpressSettings = z.strictObject({
   type: z.literal('wordpress').describe('Posts on a WordPress site.'),

@@ -3,7 +3,7 @@ import { baseUrl } from '../config/values.ts';
 import { iso, MINUTE } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';
-import { type Attempt, type Channel, channelSettings, type Receipt } from './channel.ts';
+import type { Attempt, Channel, Receipt } from './channel.ts';
 import { Api, epochHeader, type Meaning, says, tolerate, tolerateUnreadable } from './hosted/api.ts';
 import { Count, measureInBatches, reported, sharesOf } from './hosted/counts.ts';
 import { COVER_LIMITS, Cover, coverOf, readCover } from './hosted/cover.ts';
@@ -11,6 +11,7 @@ import { multipart } from './hosted/multipart.ts';
 import { shortText } from './hosted/short-text.ts';
 import { countCashtags, withAddressesAs, xLength } from './hosted/x-length.ts';
 import { appSettings, type ConnectedContext, oauth, type Signed } from './oauth/oauth.ts';
+import { channelSettings } from './settings.ts';
 
 const API = 'https://api.x.com';
 
