@@ -13,7 +13,8 @@ import {
   type Version,
 } from './drafts.ts';
 import type { FailingState } from './failing.ts';
-import { clearSteps, isOver, isUnsent, type Post, postEntries } from './posts.ts';
+import { clearSteps } from './post-transitions.ts';
+import { isOver, isUnsent, type Post, postEntries } from './posts.ts';
 import { type RecordOf, reducer } from './reducer.ts';
 import { type RunsState, runEntries } from './runs.ts';
 import { stepEntries } from './steps.ts';
