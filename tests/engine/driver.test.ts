@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { unpublishPost } from '../../core/operator/actions/recover.ts';
+import { unpublishPost } from '../../core/operator/actions/unpublish.ts';
 import { backOff } from '../../core/recovery/back-off.ts';
 import { domainJournal } from '../../core/workspace/domain.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';

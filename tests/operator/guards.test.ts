@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { waiveFindings } from '../../core/operator/actions/amend.ts';
 import { approvePost } from '../../core/operator/actions/decide.ts';
-import { resolvePost } from '../../core/operator/actions/recover.ts';
+import { resolvePost } from '../../core/operator/actions/resolve.ts';
 import { findPost } from '../../core/operator/find.ts';
 import { draftActions, postActions } from '../../core/operator/views/allowed.ts';
 import { openPost } from '../../core/operator/views/post.ts';

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { updatePost } from '../../core/operator/actions/amend.ts';
-import { resolvePost, retry, unpublishPost } from '../../core/operator/actions/recover.ts';
+import { retry } from '../../core/operator/actions/recover.ts';
+import { resolvePost } from '../../core/operator/actions/resolve.ts';
+import { unpublishPost } from '../../core/operator/actions/unpublish.ts';
 import { openBlog } from '../support/blog.ts';
 
 const BY = { by: 'test' };

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { dueAt } from '../../core/engine/due.ts';
 import { updatePost } from '../../core/operator/actions/amend.ts';
 import { rejectPost } from '../../core/operator/actions/decide.ts';
-import { unpublishPost } from '../../core/operator/actions/recover.ts';
+import { unpublishPost } from '../../core/operator/actions/unpublish.ts';
 import { surveySources } from '../../core/operator/views/collect.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { testClock } from '../support/desk.ts';

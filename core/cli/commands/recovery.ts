@@ -1,13 +1,8 @@
 import { z } from 'zod';
 import { httpUrl } from '../../config/values.ts';
-import {
-  cancel,
-  discardEvidence,
-  type Resolution,
-  resolvePost,
-  retry,
-  unpublishPost,
-} from '../../operator/actions/recover.ts';
+import { cancel, discardEvidence, retry } from '../../operator/actions/recover.ts';
+import { type Resolution, resolvePost } from '../../operator/actions/resolve.ts';
+import { unpublishPost } from '../../operator/actions/unpublish.ts';
 import { finishRun, reportStopped, sendAndReport } from '../after-action.ts';
 import { command } from '../command.ts';
 

@@ -2,7 +2,7 @@
 import { MINUTE } from '../../io/clock.ts';
 import { Refusal } from '../../io/failure.ts';
 import { type Draft, reportOf, versionOf } from '../../model/drafts.ts';
-import { type Post, postState } from '../../model/posts.ts';
+import { type Post, postState, type Receipt } from '../../model/posts.ts';
 import { RefusalWithNext } from './refusal.ts';
 
 /** Who gives an action, and what they were looking at. A way in fills in all that it knows, and the action checks it. */
@@ -58,6 +58,13 @@ export function requireSettled(post: Post, draft: Draft): void {
     action: 'resolve',
     id: post.id,
   });
+}
+
+/** The receipt of a post that its channel is known to have. */
+export function requireDelivered(post: Post, draft: Draft): Receipt {
+  requireSettled(post, draft);
+  if (!post.delivery) throw new Refusal(`${post.id} is not published: it is ${postState(post, draft)}.`);
+  return post.delivery.receipt;
 }
 
 /** A record from the future was dated by a wrong clock. It must not refuse every action until that time comes. */

@@ -1,30 +1,22 @@
 import { z } from 'zod';
-import { isPublic } from '../../content/draft.ts';
 import { Evidence, textIdentity } from '../../content/evidence.ts';
 import { syncNotices } from '../../engine/turn.ts';
-import { iso } from '../../io/clock.ts';
-import { Failure, Refusal, UsageError } from '../../io/failure.ts';
+import { Refusal } from '../../io/failure.ts';
 import type { DomainEntry, DomainState } from '../../model/domain.ts';
-import { type Draft, postsOf } from '../../model/drafts.ts';
+import { postsOf } from '../../model/drafts.ts';
 import { normalId } from '../../model/ids.ts';
-import { canRevive, isUnsent, lastFailureOf, type Post, postState } from '../../model/posts.ts';
+import { canRevive, isUnsent, lastFailureOf, type Post } from '../../model/posts.ts';
 import { canRetry, type Run, unfinishedRuns } from '../../model/runs.ts';
 import { spentOnRun } from '../../model/spend.ts';
-import { renameCommand, whyOutOfReach } from '../../publish/reach.ts';
-import { unpublish } from '../../publish/unpublish.ts';
-import { Halt, Withdrawn } from '../../recovery/halt.ts';
-import { pauseOf, probeNow } from '../../recovery/pauses.ts';
+import { probeNow } from '../../recovery/pauses.ts';
 import { workspaceJournal } from '../../recovery/runtime.ts';
 import { isTakenUp } from '../../runs/cycle/close.ts';
 import { getJson } from '../../store/json-artifacts.ts';
 import { domainJournal, loadDomain } from '../../workspace/domain.ts';
-import { channelsOf } from '../../workspace/wiring.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { findPost, findRun, postAndDraft } from '../find.ts';
-import { canCancelRun, canLeave, canOverwrite, canRetryPost, isUnsettled } from '../views/allowed.ts';
+import { canCancelRun, canLeave, canRetryPost } from '../views/allowed.ts';
 import type { Started } from './amend.ts';
-import { type Decision, decideOn } from './decide.ts';
-import { type Decider, requireNotResentSince, requireSettled } from './guards.ts';
 
 /**
  * Resets the failure counts of a run and its posts, or of one post. A pause that holds them is probed at once. A draft
@@ -91,99 +83,6 @@ export async function discardEvidence(workspace: Workspace, id: string, by: stri
   );
   const seen = evidence.flatMap((item) => (item.kind === 'item' ? [item.identity, textIdentity(item)] : []));
   await domainJournal(workspace, name).transact(() => [{ type: 'evidence.discarded', run: run.id, seen, by }]);
-}
-
-export type Resolution =
-  | { found: 'published'; url?: string }
-  | { found: 'absent' }
-  | { found: 'drop' }
-  /** It was published, and has been taken down by hand. */
-  | { found: 'removed' }
-  /** An update stopped at edits by hand, and may replace them. */
-  | { found: 'overwrite' };
-
-/** The operator has looked at the channel, and says what became of a post that code could not settle. */
-export function resolvePost(
-  workspace: Workspace,
-  id: string,
-  resolution: Resolution,
-  decider: Decider,
-): Promise<Decision> {
-  const { by } = decider;
-  if (resolution.found === 'published' && resolution.url && !isPublic(resolution.url))
-    throw new UsageError("The post's address must begin with http:// or https://.");
-  return decideOn(workspace, id, (_, post, draft) => {
-    if (resolution.found === 'removed') return removal(post, draft, by);
-    if (resolution.found === 'overwrite') return overwriting(post, by);
-    if (resolution.found === 'absent') requireNotResentSince(post, decider, workspace.clock.now());
-    if (!isUnsettled(post, draft))
-      throw new Refusal(`There is nothing to resolve: ${post.id} is ${postState(post, draft)}.`);
-    if (post.steps.publish?.running)
-      throw new Refusal(`${post.id} is being looked for right now. Try again in a moment.`);
-    if (resolution.found === 'drop') return [{ type: 'post.dropped', post: post.id, by }];
-    if (resolution.found === 'absent') {
-      if (post.delivery)
-        throw new Refusal(
-          `${post.channel} has taken ${post.id}, so it cannot be sent again. Use --published or --drop.`,
-        );
-      return [{ type: 'post.absent', post: post.id, by }];
-    }
-    const { hash = draft.version.hash, time = iso(workspace.clock.now()), crossPosts, receipt } = post.delivery ?? {};
-    const url = resolution.url ?? receipt?.url;
-    const found = { hash, time, crossPosts, receipt: { ref: '', ...receipt, url, live: true } };
-    return [{ type: 'post.delivered', post: post.id, ...found, by }];
-  });
-}
-
-function removal(post: Post, draft: Draft, by: string): DomainEntry[] {
-  if (post.closed === 'unpublished') return [];
-  requireSettled(post, draft);
-  if (!post.delivery) throw new Refusal(`${post.id} is not published: it is ${postState(post, draft)}.`);
-  return [{ type: 'post.unpublished', post: post.id, by }];
-}
-
-function overwriting(post: Post, by: string): DomainEntry[] {
-  if (!canOverwrite(post))
-    throw new Refusal(`${post.id} has no update that was stopped, so there is nothing to overwrite.`);
-  return [{ type: 'post.retried', post: post.id, by, overwrite: true }];
-}
-
-/** Takes one post down, where its channel can. If that fails, the request stands and the policy retries it. */
-export async function unpublishPost(workspace: Workspace, id: string, by: string): Promise<Decision> {
-  const { name, post, draft } = await findPost(workspace, id);
-  const receipt = post.delivery?.receipt;
-  if (post.closed === 'unpublished') return decideOn(workspace, id, () => []);
-  requireSettled(post, draft);
-  if (!receipt) throw new Refusal(`${post.id} is not published: it is ${postState(post, draft)}.`);
-  const domain = await loadDomain(workspace, name);
-  const channels = channelsOf(workspace, domain);
-  const obstacle = whyOutOfReach(post, channels, 'unpublish');
-  if (!channels.some((it) => it.name === post.channel)) {
-    const rename = renameCommand(domain, await domainJournal(workspace, name).read(), post);
-    throw new Refusal(
-      `${post.id} was not taken down: ${obstacle}.\nIf you renamed it: ${rename}\nIf you have removed the post yourself: harness-ops resolve ${post.id} --removed`,
-    );
-  }
-  if (obstacle)
-    throw new Refusal(
-      `${post.id} was not taken down: ${obstacle}.\nRemove it yourself: ${receipt.url ?? post.channel}\nThen record that: harness-ops resolve ${post.id} --removed`,
-    );
-  await domainJournal(workspace, name).transact(() => [{ type: 'post.unpublishing', post: post.id, by }]);
-  const account = channels.find((it) => it.name === post.channel)?.account;
-  if (account) await probeNow(workspace, [pauseOf(account)]);
-  const stillUp = await unpublish(workspace, domain, post.id).catch(whyStillUp);
-  const decision = await decideOn(workspace, id, () => []);
-  if (stillUp) throw stillUp;
-  return { ...decision, changed: true };
-}
-
-function whyStillUp(error: unknown): Failure {
-  const later = 'The request is recorded: the daemon, or the next command, tries again.';
-  if (error instanceof Withdrawn) return new Failure('interrupted', 'The post is still up.', { fix: later });
-  if (!(error instanceof Halt)) throw error;
-  const { failure, action } = error.lastFailure;
-  const fix = [failure.fix, action !== 'stop' && later].filter(Boolean).join(' ');
-  return new Failure(failure.class, failure.message, { fix });
 }
 
 async function findTarget(workspace: Workspace, id: string): Promise<{ name: string; run: string; post?: string }> {

@@ -1,6 +1,6 @@
 import { httpUrl } from '../../config/values.ts';
 import { nameOf } from '../../notices/wording/draft.ts';
-import { type Resolution, resolvePost } from '../../operator/actions/recover.ts';
+import { type Resolution, resolvePost } from '../../operator/actions/resolve.ts';
 import { findPost } from '../../operator/find.ts';
 import { canOverwrite } from '../../operator/views/allowed.ts';
 import { type Command, firstWord, pausedNote } from './command.ts';
