@@ -1,4 +1,4 @@
-import { reportPosts } from '../engine/report.ts';
+import { reportPosts } from '../engine/post-report.ts';
 import { critical, describeFinding } from '../gate/report.ts';
 import { UsageError } from '../io/failure.ts';
 import { reportOf } from '../model/drafts.ts';

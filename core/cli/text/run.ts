@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { wasEditedByHand } from '../../channels/edited.ts';
-import { needsAttention, outcomeInWords, type PostReport, type RunReport, stateInWords } from '../../engine/report.ts';
+import { type PostReport, stateInWords } from '../../engine/post-report.ts';
+import { needsAttention, outcomeInWords, type RunReport } from '../../engine/report.ts';
 import { describeFinding } from '../../gate/report.ts';
 import { costInWords } from '../../io/money.ts';
 import { times } from '../../io/words.ts';

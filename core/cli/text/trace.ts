@@ -1,4 +1,4 @@
-import { stateInWords } from '../../engine/report.ts';
+import { stateInWords } from '../../engine/post-report.ts';
 import { UNSOURCED } from '../../gate/finding.ts';
 import { describeFinding } from '../../gate/report.ts';
 import { localTime } from '../../io/calendar.ts';

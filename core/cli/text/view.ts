@@ -1,4 +1,4 @@
-import { stateInWords } from '../../engine/report.ts';
+import { stateInWords } from '../../engine/post-report.ts';
 import { localTime } from '../../io/calendar.ts';
 import { costInWords, dollars } from '../../io/money.ts';
 import { clipped } from '../../io/words.ts';

@@ -1,4 +1,4 @@
-import { type PostReport, reportPosts } from '../../engine/report.ts';
+import { type PostReport, reportPosts } from '../../engine/post-report.ts';
 import { syncNotices } from '../../engine/turn.ts';
 import { localTime } from '../../io/calendar.ts';
 import { iso } from '../../io/clock.ts';

@@ -1,4 +1,5 @@
-import { outcomeInWords, outcomeOf, type RunReport, reportPosts, reportRun } from '../../engine/report.ts';
+import { reportPosts } from '../../engine/post-report.ts';
+import { outcomeInWords, outcomeOf, type RunReport, reportRun } from '../../engine/report.ts';
 import { WEEK } from '../../io/clock.ts';
 import type { DomainState } from '../../model/domain.ts';
 import { awaitsOperator } from '../../model/drafts.ts';

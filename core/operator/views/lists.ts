@@ -1,4 +1,5 @@
-import { outcomeAsSeen, type PostReport, type RunOutcome, type RunReport, reportPosts } from '../../engine/report.ts';
+import { type PostReport, reportPosts } from '../../engine/post-report.ts';
+import { outcomeAsSeen, type RunOutcome, type RunReport } from '../../engine/report.ts';
 import { iso } from '../../io/clock.ts';
 import type { FailureData } from '../../io/failure.ts';
 import type { DomainRecord, DomainState } from '../../model/domain.ts';

@@ -1,4 +1,5 @@
-import { type PostReport, type RunReport, stateInWords } from '../../engine/report.ts';
+import { type PostReport, stateInWords } from '../../engine/post-report.ts';
+import type { RunReport } from '../../engine/report.ts';
 import { localTime } from '../../io/calendar.ts';
 import { times } from '../../io/words.ts';
 import { withoutMiddle } from '../../notices/parts.ts';

@@ -1,4 +1,5 @@
-import { outcomeAsSeen, type RunOutcome, reportPosts } from '../../engine/report.ts';
+import { reportPosts } from '../../engine/post-report.ts';
+import { outcomeAsSeen, type RunOutcome } from '../../engine/report.ts';
 import { nextCycle } from '../../engine/slots.ts';
 import { localDay } from '../../io/calendar.ts';
 import { iso } from '../../io/clock.ts';

@@ -1,4 +1,5 @@
-import { outcomeAsSeen, outcomeInWords, reportPosts, reportRun } from '../../engine/report.ts';
+import { reportPosts } from '../../engine/post-report.ts';
+import { outcomeAsSeen, outcomeInWords, reportRun } from '../../engine/report.ts';
 import { critical, describeFinding } from '../../gate/report.ts';
 import { localTime } from '../../io/calendar.ts';
 import { costInWords } from '../../io/money.ts';

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { reportPosts, stateInWords } from '../../engine/report.ts';
+import { reportPosts, stateInWords } from '../../engine/post-report.ts';
 import { iso } from '../../io/clock.ts';
 import { classify } from '../../io/failure.ts';
 import { awaitsOperator, postsOf } from '../../model/drafts.ts';

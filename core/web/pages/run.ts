@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
-import { outcomeInWords, stateInWords } from '../../engine/report.ts';
+import { stateInWords } from '../../engine/post-report.ts';
+import { outcomeInWords } from '../../engine/report.ts';
 import { UsageError } from '../../io/failure.ts';
 import { costInWords, dollars } from '../../io/money.ts';
 import { listed } from '../../metrics/wording.ts';

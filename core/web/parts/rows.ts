@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
-import { outcomeInWords, stateInWords } from '../../engine/report.ts';
+import { stateInWords } from '../../engine/post-report.ts';
+import { outcomeInWords } from '../../engine/report.ts';
 import { costInWords } from '../../io/money.ts';
 import type { PostRow, RunRow } from '../../operator/views/lists.ts';
 import type { ProposalView } from '../../operator/views/proposals.ts';

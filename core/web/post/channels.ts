@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { reportPosts, stateInWords } from '../../engine/report.ts';
+import { reportPosts, stateInWords } from '../../engine/post-report.ts';
 import { times } from '../../io/words.ts';
 import type { DomainState } from '../../model/domain.ts';
 import type { Draft } from '../../model/drafts.ts';
