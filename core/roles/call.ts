@@ -1,5 +1,6 @@
 import type { Agent } from '../agent/agent.ts';
-import { type Payer, spend } from '../recovery/budget.ts';
+import { spend } from '../recovery/budget.ts';
+import type { Payer } from '../recovery/caps.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 type Question = Omit<Parameters<Agent['ask']>[0], 'budgetUsd' | 'signal'>;

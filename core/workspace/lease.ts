@@ -1,7 +1,7 @@
 import type { DomainJournal } from '../model/domain.ts';
 import type { Run } from '../model/runs.ts';
 import { awaitLease } from '../recovery/await-lease.ts';
-import type { Payer } from '../recovery/budget.ts';
+import type { Payer } from '../recovery/caps.ts';
 import type { Owner } from '../recovery/step.ts';
 import type { Artifacts, Lease } from '../store/store.ts';
 import { currentDomain, type Domain, domainJournal } from './domain.ts';

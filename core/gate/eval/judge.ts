@@ -1,5 +1,5 @@
 import { classify, Failure, type FailureClass } from '../../io/failure.ts';
-import type { Payer } from '../../recovery/budget.ts';
+import type { Payer } from '../../recovery/caps.ts';
 import { decide } from '../../recovery/decide.ts';
 import { validated } from '../../roles/ask.ts';
 import { callModel } from '../../roles/call.ts';

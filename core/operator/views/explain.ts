@@ -3,7 +3,7 @@ import { formatDuration } from '../../config/values.ts';
 import { FailureClass } from '../../io/failure.ts';
 import { sha256 } from '../../io/hash.ts';
 import { dollars } from '../../io/money.ts';
-import type { Caps } from '../../recovery/budget.ts';
+import type { Caps } from '../../recovery/caps.ts';
 import type { Rule } from '../../recovery/policy.ts';
 import { standingBrief } from '../../roles/role.ts';
 import type { Domain } from '../../workspace/domain.ts';
