@@ -12,7 +12,7 @@ import { isOver, isUnsent, lastFailureOf, type Post, postState, timesSent } from
 import { type Run, unfinishedRuns } from '../../model/runs.ts';
 import type { Missed } from '../../model/schedule.ts';
 import type { Steps } from '../../model/steps.ts';
-import { isTakenUp } from '../../runs/cycle/close.ts';
+import { isTakenUp } from '../../runs/cycle/filing.ts';
 import { agendaOf } from '../../runs/cycle/plan/agenda.ts';
 import type { Domain } from '../../workspace/domain.ts';
 import { channelName, channelSettingsOf } from '../../workspace/wiring.ts';

@@ -10,7 +10,7 @@ import { canRetry, type Run, unfinishedRuns } from '../../model/runs.ts';
 import { spentOnRun } from '../../model/spend.ts';
 import { probeNow } from '../../recovery/pauses.ts';
 import { workspaceJournal } from '../../recovery/runtime.ts';
-import { isTakenUp } from '../../runs/cycle/close.ts';
+import { isTakenUp } from '../../runs/cycle/filing.ts';
 import { getJson } from '../../store/json-artifacts.ts';
 import { domainJournal, loadDomain } from '../../workspace/domain.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

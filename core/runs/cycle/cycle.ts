@@ -1,7 +1,8 @@
 import type { Ending } from '../../model/runs.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { close, closeWithoutBriefs, closeWithoutWork, fileDrafts } from './close.ts';
+import { close, closeWithoutBriefs, closeWithoutWork } from './close.ts';
 import { collect } from './collect.ts';
+import { fileDrafts } from './filing.ts';
 import { observe } from './observe.ts';
 import { plan } from './plan.ts';
 import { preflight, tooManyPending } from './preflight.ts';

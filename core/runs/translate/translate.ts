@@ -6,7 +6,7 @@ import type { Ending } from '../../model/runs.ts';
 import { runStep } from '../../recovery/step.ts';
 import { getJson } from '../../store/json-artifacts.ts';
 import type { Job } from '../../workspace/lease.ts';
-import { fileDrafts } from '../cycle/close.ts';
+import { fileDrafts } from '../cycle/filing.ts';
 import { preflight } from '../cycle/preflight.ts';
 import { inEachEdition, placeOf } from '../cycle/write/editions.ts';
 import { seriesSoFar } from '../cycle/write/series.ts';
