@@ -1,6 +1,7 @@
 import { withoutDuplicates } from '../../content/evidence.ts';
 import { sourceState } from '../../model/evidence.ts';
-import { asEvidence, isUnused } from '../../runs/cycle/collect/read-source.ts';
+import { asEvidence } from '../../runs/cycle/collect/read-source.ts';
+import { isUnused } from '../../runs/cycle/collect/unused.ts';
 import { openSource, type SourceSettings } from '../../sources/registry.ts';
 import { type Domain, domainJournal } from '../../workspace/domain.ts';
 import { evidenceSources, sourceContext } from '../../workspace/wiring.ts';

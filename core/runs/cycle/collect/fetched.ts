@@ -12,7 +12,7 @@ import type { Job } from '../../../workspace/lease.ts';
 import { recogniseOurPosts } from '../../../workspace/published.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { evidenceBytes, shareOut } from './offer.ts';
-import { sourceStep } from './read-source.ts';
+import { sourceStep } from './source-step.ts';
 
 const SOURCES = { operator: 'link', researcher: 'research', marketer: 'web' } as const;
 

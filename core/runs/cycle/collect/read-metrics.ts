@@ -17,7 +17,7 @@ import { type Domain, domainJournal } from '../../../workspace/domain.ts';
 import type { Job } from '../../../workspace/lease.ts';
 import { channelsOf, type DomainChannel, metricsSources } from '../../../workspace/wiring.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { sourceStep } from './read-source.ts';
+import { sourceStep } from './source-step.ts';
 
 /** Where a listing that is spread over runs ends. */
 const MOST_EARLIER_POSTS = 4000;

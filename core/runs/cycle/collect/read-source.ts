@@ -1,25 +1,15 @@
 import { z } from 'zod';
 import type { Item } from '../../../content/evidence.ts';
-import {
-  Collected,
-  collected,
-  fitting,
-  identityOf,
-  textIdentity,
-  withoutDuplicates,
-} from '../../../content/evidence.ts';
+import { Collected, collected, fitting, withoutDuplicates } from '../../../content/evidence.ts';
 import { iso } from '../../../io/clock.ts';
-import { classify, type FailureData } from '../../../io/failure.ts';
 import { Json } from '../../../io/json.ts';
 import { redact } from '../../../io/secrets.ts';
 import { KB } from '../../../io/size.ts';
 import type { DomainState } from '../../../model/domain.ts';
 import { isSeen, SourceReport, type SourceState, sourceState } from '../../../model/evidence.ts';
 import { queued } from '../../../model/outbox.ts';
-import { Halt, hasLostStore } from '../../../recovery/halt.ts';
 import { workspaceJournal } from '../../../recovery/runtime.ts';
-import { append, runStep } from '../../../recovery/step.ts';
-import { isReference, openSource, type SourceSettings } from '../../../sources/registry.ts';
+import { openSource, type SourceSettings } from '../../../sources/registry.ts';
 import type { Source } from '../../../sources/source.ts';
 import { getJson, putJson } from '../../../store/json-artifacts.ts';
 import type { Job } from '../../../workspace/lease.ts';
@@ -28,6 +18,8 @@ import { type Batch, keep, readBatches } from './kept.ts';
 import { asReferences, nextIndexEntries, quotedIdentity } from './library.ts';
 import { evidenceBytes } from './offer.ts';
 import { isPassedOver, offeredAgain } from './passed-over.ts';
+import { sourceStep } from './source-step.ts';
+import { recogniseTexts, seenOfStanding, wantedIn } from './unused.ts';
 
 /** What a source has for this run: as many items as could fit, were it the only source. */
 const Intake = z.object({
@@ -79,27 +71,6 @@ export async function readSource(job: Job, name: string, settings: SourceSetting
   return { report, items, passedOver, problems: [] };
 }
 
-/** Reads a source as a step. Any failure is `source-unavailable`, and is returned if the policy says `continue`. */
-export async function sourceStep<T>(
-  job: Job,
-  name: string,
-  result: z.ZodType<T>,
-  read: () => Promise<T>,
-): Promise<{ value: T } | { failure: FailureData }> {
-  try {
-    const value = await runStep(job, { name: `read ${name}`, result }, () =>
-      read().catch((error: unknown) => {
-        if (hasLostStore(error)) throw error;
-        throw classify(error).as(job.workspace.signal.aborted ? 'interrupted' : 'source-unavailable');
-      }),
-    );
-    return { value };
-  } catch (error) {
-    if (error instanceof Halt && error.lastFailure.action === 'continue') return { failure: error.lastFailure.failure };
-    throw error;
-  }
-}
-
 export function asEvidence(item: Item, name: string, { own, library }: SourceSettings, source: Source): Collected {
   const origin = {
     source: name,
@@ -107,41 +78,6 @@ export function asEvidence(item: Item, name: string, { own, library }: SourceSet
     own: own !== false && (item.own ?? own ?? source.own),
   } as const;
   return collected(item, origin);
-}
-
-export function isUnused(item: Collected, settings: SourceSettings, state: DomainState, now: number) {
-  const isReturned = item.kind === 'library' && state.returned.includes(item.identity);
-  const isNew = !isSeen(state, item.identity) && !isSeen(state, textIdentity(item));
-  return (isNew || isReturned) && !isTooOld(item, settings, now);
-}
-
-function seenOfStanding(items: Collected[], settings: SourceSettings, state: DomainState, now: number): Collected[] {
-  if (!isReference(settings)) return [];
-  return items.filter((item) => !isUnused(item, settings, state, now) && !isTooOld(item, settings, now));
-}
-
-function isTooOld({ date }: Collected, { max_age }: SourceSettings, now: number): boolean {
-  return date !== undefined && max_age !== undefined && Date.parse(date) < now - max_age;
-}
-
-/** Tells whether an item is still to be offered, for the first time or again. */
-function wantedIn(state: DomainState, settings: SourceSettings, now: number) {
-  return (item: Collected) =>
-    isUnused(item, settings, state, now) || (isPassedOver(state, item) && !isTooOld(item, settings, now));
-}
-
-/** Marks as seen the text of each item that has been seen, by this build or as 0.1.0 read it. `items` are `read`, collected. */
-async function recogniseTexts(job: Job, source: string, read: Item[], items: Collected[]): Promise<void> {
-  const state = await job.journal.read();
-  const wasSeen = ({ key, formerly }: Item) =>
-    formerly?.every((it) => isSeen(state, identityOf({ key, ...it }, source)));
-  const seen = items
-    .filter(
-      (item, index) =>
-        !isSeen(state, textIdentity(item)) && (isSeen(state, item.identity) || wasSeen(read[index] ?? item)),
-    )
-    .map(textIdentity);
-  if (seen.length > 0) await append(job, () => [{ type: 'evidence.recognised', seen }]);
 }
 
 /** The items just read, then those kept from earlier runs that have no newer text. */

@@ -8,7 +8,7 @@ import { redact } from '../../../io/secrets.ts';
 import { readPage } from '../../../sources/read-page.ts';
 import type { Job } from '../../../workspace/lease.ts';
 import { recogniseOurPosts } from '../../../workspace/published.ts';
-import { sourceStep } from '../collect/read-source.ts';
+import { sourceStep } from '../collect/source-step.ts';
 
 const MOST_PAGES = 8;
 /** In characters. What a page says beyond this is no evidence. */
