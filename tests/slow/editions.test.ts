@@ -76,6 +76,14 @@ test('nothing is written from a blocked edition, and the rest follow the waiver 
   expect(desk.read(`ja2/${SLUG}.md`)).toContain(`key: "${SLUG}"\ncanonical: "https://ja.example.com/${SLUG}/"`);
 });
 
+test('the same topic again does not get a translation past its blocked original', async () => {
+  const desk = await writersDesk({ settings: { channels: TWO_LANGUAGES }, answers: { marketer: bilingual(INVENTED) } });
+  expect(await desk.run()).toMatchObject({ outcome: 'blocked' });
+  desk.write({ 'notes/more.md': 'The queue is still fast.' });
+  expect(await desk.run()).toMatchObject({ outcome: 'skipped', reason: expect.stringContaining('repeated') });
+  expect(desk.prompts('marketer').join()).not.toContain('in Japanese');
+});
+
 test('a retry that gets the canonical edition through translates it once', async () => {
   const desk = await writersDesk({ settings: { channels: TWO_LANGUAGES }, answers: { marketer: bilingual(INVENTED) } });
   const { id } = await desk.run();

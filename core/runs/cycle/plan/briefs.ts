@@ -56,7 +56,8 @@ export async function chooseBriefs(
     const metrics = offered.flatMap(({ id, kind }) => (kind === 'metric' && labels.includes(id) ? id : []));
     const recent = covered.filter(({ subjects }) => subjects.some((subject) => isRepeat(subjectOf(item), subject)));
     const same = [...recent, ...repeatedIn(archive, subjectOf(item))];
-    const isNew = (language: string) => !same.some((post) => post.language === language);
+    const taken = [...same.map(({ language }) => language), ...recent.flatMap(({ owed = [] }) => owed)];
+    const isNew = (language: string) => !taken.includes(language);
     // A post that is known by its title alone stands for its translations too, whose titles share no word with the brief.
     const isOld = !languages.slice(0, 1).every(isNew) && !recent.some(({ hasTopic }) => hasTopic);
     // A link may come with any words, such as "write this up", so they do not tell what it repeats.

@@ -11,6 +11,8 @@ import { isRepeatOfTitle, type Subject } from './repeats.ts';
 export interface Covered {
   title: string;
   language: string;
+  /** The languages of the editions that will be written from it, once the gate lets it pass. */
+  owed?: string[];
   at: number;
   pending: boolean;
   subjects: Subject[];
@@ -26,7 +28,8 @@ export function recentCoverage(state: DomainState, earlier: Collection['earlierP
     const { title } = draft.version;
     const { topic = title, cites = [], versions = [] } = state.backlog[draft.item] ?? {};
     const subjects = [topic, title].map((text) => ({ text, cites, versions }));
-    return [{ title, language: draft.language, at, pending, subjects, hasTopic: true }];
+    const owed = draft.owed?.map(({ language }) => language);
+    return [{ title, language: draft.language, owed, at, pending, subjects, hasTopic: true }];
   });
   const theirs = earlier
     .filter(({ publishedAt }) => now - publishedAt <= REPEAT_WINDOW)
