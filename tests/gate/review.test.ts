@@ -14,6 +14,7 @@ const EVIDENCE = [
 - fixes: a canary; an alert; a limit
 - plan is $29 per month in EU, US and Pro Plus, Pro. timeout default 30
 - it was -5 °C
+- 24 Nov it broke; mended on the 4th
 - 486 kWh, at 27 yen about 13,100 yen
 - picked 40 notes, 7 by hand. found 27 printed, 9 copies. 4 torn, 2 wet
 - oven at 180 C, for release 2.4.1, with \`sift --since\`. Ana said "we will not ship on hope again"`,
@@ -141,6 +142,9 @@ test.each([
   ['It waits 90 seconds.', 'timeout default 30', false],
   ['It is in v2.4.0.', 'release 2.4.1', false],
   ['It began on June 20.', 'tue 6/30', false],
+  ['It was mended on 4 December.', '24 Nov it broke; mended on the 4th', true],
+  ['It was mended on 5 December.', '24 Nov it broke; mended on the 4th', false],
+  ['It was mended on 4 January.', '24 Nov it broke; mended on the 4th', false],
   ['It began at 16:30.', '14:02 deploy', false],
   ['It is in v2.5.', 'release 2.4.1', false],
   ['Run `sift --until` now.', 'sift --since', false],

@@ -7,7 +7,7 @@ import { isFunctionWord, stemOf, WORD } from '../text/words.ts';
 import type { Figure } from './figure.ts';
 import type { Written } from './notation.ts';
 import { type Cell, cellAt, type Table } from './tables.ts';
-import { COUNTERS } from './units.ts';
+import { COUNTERS, UNITS_AFTER } from './units.ts';
 
 /** What the words around a figure say of it. */
 export interface Context {
@@ -58,6 +58,8 @@ const BOUND_AFTER = new RegExp(
 const NEGATED = new RegExp(`(?:\\b|(?=n't))${anyWord('not')} (?:[a-z]+ ){0,2}$`);
 const COUNTER = new RegExp(` ?(${anyOf(COUNTERS.keys())})`, 'y');
 const COUNTED = /\+?(?:(?: de)? |-)([a-z]{2,30})(?:[ -]([a-z]{2,30}))?(?:[ -]([a-z]{2,30}))?/y;
+/** The "min" of a cell that says only "15 min". Other rows may leave it out, and it names none of them. */
+const UNIT_OF_CELL = new RegExp(`(?<=(?:^|\\|) *[\\d.,]+ ?)${anyOf(UNITS_AFTER.keys())}(?= *(?:\\||$))`, 'gi');
 const SIGNED_CHANGE = /(?:(-)|(?<=[\s(|]\+))[\d.,]{1,9} ?%(?= ?[|)])/y;
 const PERIOD = `(${anyOf(PERIODS.keys())})`;
 const PER_AFTER = new RegExp(
@@ -138,7 +140,7 @@ function topicOf({ lower, notation, values }: Surroundings, figure: Span, senten
 
 /** `p99` is one word here, since the digits are all that tell it from the column beside it. */
 function topicOfCell({ row, column }: Cell): Map<string, number> {
-  const names = foldCase(`${column} ${row}`);
+  const names = foldCase(`${column} ${row.replace(UNIT_OF_CELL, '')}`);
   const words = [...(names.match(/\bp\d\d(?!\d)/g) ?? []), ...(names.match(WORD) ?? [])].filter(
     (word) => !isFunctionWord(word, undefined),
   );

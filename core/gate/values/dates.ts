@@ -114,13 +114,14 @@ function isReal({ month = 1, day = 1 }: Day): boolean {
   return month >= 1 && month <= 12 && day >= 1 && day <= 31;
 }
 
-/** "5 may fail", "5 out of 10", "Marco", "el marco legal" and "April Jones" hold no month. */
+/** "5 may fail", "5 out of 10", "set 2048", "Marco", "el marco legal" and "April Jones" hold no month. */
 function isOtherWord(text: string, lower: string, parts: Parts, span: Span, { language }: Notation): boolean {
   const { name, link, lead, year, day, word } = parts;
-  if (!name || year) return false;
+  if (!name) return false;
   const at = lower.indexOf(name, span.start);
   const written = text.slice(at, at + name.length);
   const isWordOf = ({ likeMonths = '' }: { likeMonths?: string }) => list(likeMonths).includes(written.toLowerCase());
+  if (year) return !day && !word && isWordOf(languageOf(language) ?? {});
   if (LANGUAGES.some(isWordOf) && !link?.trim()) return isWordOf(languageOf(language) ?? {}) || !link;
   if (lead && written === name) return false;
   if (written === 'may' || (written === 'march' && !day)) return true;

@@ -1,11 +1,18 @@
 import { DAY } from '../../io/clock.ts';
 import type { DateMention, Day } from './dates.ts';
+import type { Figure } from './figure.ts';
+import type { ReadText } from './read-text.ts';
 
 const PARTS = ['year', 'quarter', 'month', 'day'] as const;
 
 /** Every day that a mention may name: each of its readings, and the end of its range. */
 export function daysOf({ readings, until }: DateMention): Day[] {
   return until ? [...readings, until] : readings;
+}
+
+/** The ordinals that may be days of the month: "on the 22nd", but not "the 22nd floor". */
+export function loneDays(text: ReadText): Figure[] {
+  return text.values.figures.filter((it) => it.form === 'ordinal' && text.contextOf(it).counted.length === 0);
 }
 
 /** Whether two dates agree as far as both are written. It is `undefined` if they have no part in common. */

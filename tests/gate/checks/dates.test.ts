@@ -32,6 +32,8 @@ describe('dates', () => {
     ja | monthly, none in aug or dec | 12月は休んだ。
     en | there since early nov. the log in may fail | It began in December, or in May. | December | May
     en | It shipped on 2024-03-05. | It shipped in Nov. | Nov
+    en | It was the label that came out 2025, and it is wrong. | It was printed in October 2025. | October 2025
+    pt | Foi lançado em out 2025, e não há mais. | Saiu em outubro de 2025.
     en | Of 10 tests, 5 fail. | Some 5 out of 10 may fail, and we march on.
     pt | It shipped on March 5, 2024. | Saiu em 5 de março de 2024.
     pt | It shipped on March 5, 2024. | Saiu em 05/03/2024.

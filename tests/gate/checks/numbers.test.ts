@@ -332,3 +332,8 @@ describe('the message', () => {
 test('a number with emphasis inside it is read whole, and is refused too', () => {
   expect(blocks('It has **4**3 nodes.', 'It has 42 nodes.')).toEqual(['number: 4**3', 'markup: 4**3']);
 });
+
+test('a row is not mistaken for the only one that spells out its unit', () => {
+  const table = (rows: string) => `| delay | alarms |\n|---|---|\n| 5 min | 46 |\n${rows}`;
+  expect(blocks(table('| 15 min | 19 |'), table('| 15 | 19 |'), 'en')).toEqual([]);
+});

@@ -1,8 +1,7 @@
 import type { Item, Passage } from '../../evidence/item.ts';
 import type { Span } from '../../text/span.ts';
-import { daysOf } from '../../values/days.ts';
+import { daysOf, loneDays } from '../../values/days.ts';
 import { asTimeOfDay } from '../../values/durations.ts';
-import type { Figure } from '../../values/figure.ts';
 import { followsName } from '../../values/versions.ts';
 import { shortYears } from '../../values/years.ts';
 import type { Said } from './said.ts';
@@ -42,10 +41,8 @@ export function partOfValue({ subject: { draft }, paragraph, figure }: Said): Pa
   return undefined;
 }
 
-/** A day of the month: in a date, at the end of "21 and 22 Dec", or alone, as in "on the 22nd". */
+/** A day of the month: in a date, at the end of "21 and 22 Dec", or alone. */
 function dayIn(item: Item, day: number | undefined): Span | undefined {
-  const { dates, figures } = item.values;
-  const isAlone = (it: Figure) =>
-    it.form === 'ordinal' && it.amounts[0]?.value === day && item.contextOf(it).counted.length === 0;
-  return dates.find((date) => daysOf(date).some((it) => it.day === day)) ?? figures.find(isAlone);
+  const inDate = item.values.dates.find((date) => daysOf(date).some((it) => it.day === day));
+  return inDate ?? loneDays(item).find(({ amounts }) => amounts[0]?.value === day);
 }
