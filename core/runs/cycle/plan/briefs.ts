@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { archiveOf } from '../../../archive/archive.ts';
+import { type ArchivedPost, archiveOf } from '../../../archive/archive.ts';
 import { type Collected, type Evidence, fitting, isStanding, withoutDuplicates } from '../../../content/evidence.ts';
 import { derivedId } from '../../../io/hash.ts';
 import { type BacklogItem, Filed } from '../../../model/backlog.ts';
@@ -52,21 +52,13 @@ export async function chooseBriefs(
   const languages = [...new Set(editions.map(({ language }) => language))];
   const chosen = due.map((item) => ({ item: Filed.parse(item), languages }));
   const sorted: Sorted = { filed: [], chosen, repeats: [], editions };
+  /** Chooses an item unless it is a repeat, and returns whether it did. */
   const consider = (item: Filed, labels: string[] = []) => {
     const metrics = offered.flatMap(({ id, kind }) => (kind === 'metric' && labels.includes(id) ? id : []));
-    const recent = covered.filter(({ subjects }) => subjects.some((subject) => isRepeat(subjectOf(item), subject)));
-    const same = [...recent, ...repeatedIn(archive, subjectOf(item))];
-    const taken = [...same.map(({ language }) => language), ...recent.flatMap(({ owed = [] }) => owed)];
-    const isNew = (language: string) => !taken.includes(language);
-    // A post that is known by its title alone stands for its translations too, whose titles share no word with the brief.
-    const isOld = !languages.slice(0, 1).every(isNew) && !recent.some(({ hasTopic }) => hasTopic);
-    // A link may come with any words, such as "write this up", so they do not tell what it repeats.
-    const wanted = item.urls ? languages : isOld ? [] : languages.filter(isNew);
-    const twin = sorted.chosen.find(({ item: other }) =>
-      item.urls ? other.id === item.id : isRepeat(subjectOf(item), subjectOf(other)),
-    );
-    const of = twin?.item.topic ?? (wanted.length === 0 ? same[0]?.title : undefined);
-    if (of === undefined) sorted.chosen.push({ item, languages: wanted, metrics });
+    const { unwritten, repeated } = novelty(item, languages, covered, archive);
+    const twin = sorted.chosen.find(({ item: other }) => isTwin(item, other));
+    const of = twin?.item.topic ?? repeated;
+    if (of === undefined) sorted.chosen.push({ item, languages: unwritten, metrics });
     else sorted.repeats.push({ topic: item.topic, of });
     return of === undefined;
   };
@@ -76,9 +68,10 @@ export async function chooseBriefs(
     const research = item.research ?? known?.research;
     const planned = chosen.find((it) => it.item.id === known?.id);
     if (planned) planned.item.research = research;
-    if (known && !due.includes(known) && !free.includes(known))
-      sorted.repeats.push({ topic: item.topic, of: known.topic });
-    if (known && !free.includes(known)) continue;
+    if (known && !free.includes(known)) {
+      if (!due.includes(known)) sorted.repeats.push({ topic: item.topic, of: known.topic });
+      continue;
+    }
     const picked = known ? { ...(await sharpened(job, Filed.parse(known), item)), research } : item;
     if (consider(picked, brief.evidence) && !known) sorted.filed.push(item);
   }
@@ -91,6 +84,24 @@ export async function chooseBriefs(
       consider(Filed.parse(item));
   }
   return { ...sorted, chosen: sorted.chosen.slice(0, wanted) };
+}
+
+/** Those of `languages` in which no post covers an item. If there is none, `repeated` is the title of a post that does. */
+function novelty(item: Filed, languages: string[], covered: Covered[], archive: ArchivedPost[]) {
+  const recent = covered.filter(({ subjects }) => subjects.some((subject) => isRepeat(subjectOf(item), subject)));
+  const same = [...recent, ...repeatedIn(archive, subjectOf(item))];
+  const taken = [...same.map(({ language }) => language), ...recent.flatMap(({ owed = [] }) => owed)];
+  const isNew = (language: string) => !taken.includes(language);
+  // A post that is known by its title alone stands for its translations too, whose titles share no word with the brief.
+  const isOld = !languages.slice(0, 1).every(isNew) && !recent.some(({ hasTopic }) => hasTopic);
+  // A link may come with any words, such as "write this up", so they do not tell what it repeats.
+  const unwritten = item.urls ? languages : isOld ? [] : languages.filter(isNew);
+  return { unwritten, repeated: unwritten.length === 0 ? same[0]?.title : undefined };
+}
+
+/** Whether an item repeats one that this run has chosen already. */
+function isTwin(item: Filed, chosen: Filed): boolean {
+  return item.urls ? chosen.id === item.id : isRepeat(subjectOf(item), subjectOf(chosen));
 }
 
 /** The open item that a brief means. One that rests on the operator's pages alone means their topic, in any words. */
