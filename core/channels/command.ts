@@ -6,16 +6,7 @@ import { parseJson } from '../io/json.ts';
 import { describeEnding, runProcess, succeeded } from '../io/process.ts';
 import type { Channel, ChannelContext } from './channel.ts';
 import { namedValues } from './handoff/named-values.ts';
-import {
-  HandedPost,
-  handedReceipt,
-  handoffSettings,
-  lengthLimits,
-  previewHandedPost,
-  Reference,
-  renderHandedPost,
-  withContents,
-} from './handoff/post.ts';
+import { type HandedPost, handedReceipt, handoff, handoffSettings, Reference, withContents } from './handoff/post.ts';
 import { channelSettings } from './settings.ts';
 
 export const commandSettings = z.strictObject({
@@ -54,14 +45,8 @@ export function commandChannel(settings: Settings, { root }: ChannelContext): Ch
   }
 
   return {
-    format: settings.format,
-    images: 'held',
-    limits: lengthLimits(settings),
+    ...handoff(settings),
     account: [root, ...[settings.command].flat(), ...Object.values(settings.env ?? {})],
-    metrics: [],
-    payload: HandedPost,
-    preview: previewHandedPost,
-    render: (post) => renderHandedPost(post, settings),
     async publish(post, attempt) {
       const input = { event: 'post.published', ...(await withContents(post, attempt)) };
       return handedReceipt(post, await run(settings.command, input));

@@ -9,16 +9,7 @@ import { derivedId } from '../io/hash.ts';
 import { isSuccess, NoAnswer, refusal, request } from '../io/http.ts';
 import type { Channel, ChannelContext } from './channel.ts';
 import { namedValues } from './handoff/named-values.ts';
-import {
-  HandedPost,
-  handedReceipt,
-  handoffSettings,
-  lengthLimits,
-  previewHandedPost,
-  Reference,
-  renderHandedPost,
-  withContents,
-} from './handoff/post.ts';
+import { type HandedPost, handedReceipt, handoff, handoffSettings, Reference, withContents } from './handoff/post.ts';
 import { channelSettings } from './settings.ts';
 
 export const webhookSettings = z.strictObject({
@@ -44,14 +35,8 @@ interface Message {
 export function webhookChannel(settings: Settings, { clock }: ChannelContext): Channel<HandedPost> {
   const send = (id: string, message: Message) => deliver(id, JSON.stringify(message), settings, clock);
   return {
-    format: settings.format,
-    images: 'held',
-    limits: lengthLimits(settings),
+    ...handoff(settings),
     account: [settings.url, settings.secret ?? '', ...Object.values(settings.headers ?? {})],
-    metrics: [],
-    payload: HandedPost,
-    preview: previewHandedPost,
-    render: (post) => renderHandedPost(post, settings),
     async publish(post, attempt) {
       const data = await withContents(post, attempt);
       return handedReceipt(post, await send(post.id, { type: 'post.published', timestamp: post.time, data }));

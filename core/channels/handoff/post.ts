@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { httpUrl } from '../../config/values.ts';
 import { parseJson } from '../../io/json.ts';
-import { type Attempt, Format, type Limit, type Outgoing, type Preview, type Receipt } from '../channel.ts';
+import {
+  type Attempt,
+  type Channel,
+  Format,
+  type Limit,
+  type Outgoing,
+  type Preview,
+  type Receipt,
+} from '../channel.ts';
 import { toLine } from '../render/line.ts';
 import { toMarkdown } from '../render/markdown.ts';
 import { toPlainText } from '../render/plain-text.ts';
@@ -33,7 +41,20 @@ export const HandedPost = z.object({
 });
 export type HandedPost = z.infer<typeof HandedPost>;
 
-export function renderHandedPost(post: Outgoing, { format, citations }: Settings): HandedPost {
+/** What the `command` and `webhook` channels have in common. They differ in how the post gets to the operator's code. */
+export function handoff(settings: Settings) {
+  return {
+    format: settings.format,
+    images: 'held',
+    limits: lengthLimits(settings),
+    metrics: [],
+    payload: HandedPost,
+    preview,
+    render: (post) => render(post, settings),
+  } satisfies Partial<Channel<HandedPost>>;
+}
+
+function render(post: Outgoing, { format, citations }: Settings): HandedPost {
   const link = format === 'short' && post.canonical?.startsWith('http') ? post.canonical : undefined;
   const linked = (text: string) => (link && !text.includes(link) ? `${text}\n\n${link}` : text);
   const plain = () => toPlainText(post, { citations, spellLinks: true, mentions: true }).text;
@@ -55,7 +76,7 @@ export function renderHandedPost(post: Outgoing, { format, citations }: Settings
   };
 }
 
-export function previewHandedPost({ title, body, text, summary, tags, canonical, assets }: HandedPost): Preview {
+function preview({ title, body, text, summary, tags, canonical, assets }: HandedPost): Preview {
   const fields = {
     Title: title,
     Summary: summary ?? undefined,
@@ -65,7 +86,7 @@ export function previewHandedPost({ title, body, text, summary, tags, canonical,
   return { text: text ?? body, fields, cover: assets.some(({ cover }) => cover) };
 }
 
-export function lengthLimits({ max_length }: Settings): Limit<HandedPost>[] {
+function lengthLimits({ max_length }: Settings): Limit<HandedPost>[] {
   const count = ({ text, body }: HandedPost) => [...(text ?? body)].length;
   return max_length === undefined ? [] : [{ field: 'body', max: max_length, unit: 'characters', count }];
 }

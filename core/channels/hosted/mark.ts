@@ -26,7 +26,7 @@ export function withoutMark(text: string): string {
   return text.replace(/<!-- \w+ -->\s*$/, '');
 }
 
-/** A post of an account's listing, if its text has a mark. It may have been edited, so no text is taken as ours. */
+/** A post of an account's listing, if its text has a mark. It may have been edited, so its receipt has no `storedText`. */
 export function ifMarked(text: string | null | undefined, post: Omit<MarkedPost, 'mark' | 'body'>): MarkedPost[] {
   const mark = MARK.exec(text ?? '')?.[1];
   return text && mark ? [{ mark, body: text, ...post, receipt: { ...post.receipt, detail: undefined } }] : [];
