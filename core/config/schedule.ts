@@ -2,6 +2,7 @@ import { Cron } from 'croner';
 import { z } from 'zod';
 import { SECOND } from '../io/clock.ts';
 import { nearest } from '../io/nearest.ts';
+import { oneLine } from '../io/words.ts';
 
 /** The first slot of `expression` after `time`. A time that daylight saving skips or repeats gives one slot. */
 export function nextSlot(expression: string, zone: string, time: number): number {
@@ -37,7 +38,7 @@ const hasSlots = remembered((expression) => {
 
 const isZone = remembered((timeZone) => timeZone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone })));
 
-const spaced = z.string().overwrite((text) => text.normalize('NFKC').trim().replaceAll(/\s+/g, ' '));
+const spaced = z.string().overwrite((text) => oneLine(text.normalize('NFKC')));
 
 export const cron = spaced.refine(hasSlots, 'expected a cron expression such as "0 7 * * mon-fri"');
 

@@ -144,6 +144,10 @@ export function bytesOf({ text, title, url, source }: Collected): number {
   return Buffer.byteLength(JSON.stringify([text, title, url, source])) + 100;
 }
 
+export function totalBytes(items: Collected[]): number {
+  return items.reduce((sum, item) => sum + bytesOf(item), 0);
+}
+
 /** The whole items that fit in `bytes`, in order. The first always does, so that nothing is too large ever to be read. */
 export function fitting<T extends Collected>(items: T[], bytes: number): T[] {
   let left = bytes;

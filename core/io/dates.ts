@@ -1,12 +1,13 @@
 import { tzOffset } from '@date-fns/tz';
 import { iso, MINUTE } from './clock.ts';
+import { oneLine } from './words.ts';
 
 /**
  * The ISO time of a date as feeds and front matter write it, in UTC unless it names a zone that is certain. A date such
  * as 01/02/2026 gives nothing, since a wrong one could pass for fact.
  */
 export function isoDate(written: string | undefined): string | undefined {
-  const text = (written ?? '').normalize('NFKC').trim().replaceAll(/\s+/g, ' ').replace(COMPACT, '$1-$2-$3T$4:$5:');
+  const text = oneLine((written ?? '').normalize('NFKC')).replace(COMPACT, '$1-$2-$3T$4:$5:');
   if (text.length > 80 || meansNoDate(text)) return undefined;
   if (/^1\d{9}(\d{3})?$/.test(text)) return iso(Number(text.padEnd(13, '0')));
   const [clock = '', hour = '0', minute = '0', second = '0', half = '', zone = ''] = TIME.exec(text) ?? [];

@@ -1,8 +1,10 @@
 // Days and times as an operator types them. They are read on the wall clock of a zone, unless they name an offset.
+
 import { z } from 'zod';
 import { addDays, instantAt, localDay, localTime, weekdayOf } from './calendar.ts';
 import { MINUTE } from './clock.ts';
 import { UsageError } from './failure.ts';
+import { oneLine } from './words.ts';
 
 const CLOCK = /^(?:(.+?)(?:T|,? (?:at )?))?([01]?\d|2[0-3])(:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?$/i;
 
@@ -50,5 +52,5 @@ function readDay(typed: string, today: string): string | undefined {
 }
 
 function tidy(typed: string): string {
-  return typed.normalize('NFKC').trim().replaceAll(/\s+/g, ' ').toLowerCase();
+  return oneLine(typed.normalize('NFKC')).toLowerCase();
 }

@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { classify, Refusal, UsageError } from '../io/failure.ts';
 import { redact } from '../io/secrets.ts';
+import { withUnixLineEnds } from '../io/text.ts';
 import { kindOfId } from '../model/ids.ts';
 import { editPost, revisePost, waiveFindings } from '../operator/actions/amend.ts';
 import { addOwnTopic, dropFromBacklog, moveTopic, type Topic } from '../operator/actions/backlog.ts';
@@ -129,5 +130,5 @@ function resolutionOf(form: URLSearchParams): Resolution {
 
 /** A browser ends a field's lines with CRLF. */
 function typed(form: URLSearchParams, name: string): string {
-  return (form.get(name) ?? '').replaceAll(/\r\n?/g, '\n').trim();
+  return withUnixLineEnds(form.get(name) ?? '').trim();
 }

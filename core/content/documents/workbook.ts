@@ -1,5 +1,6 @@
 import { convertBinary, type Workbook as Parsed } from '@borgar/xlsx-convert';
 import { format, getFormatInfo } from 'numfmt';
+import { oneLine } from '../../io/words.ts';
 import type { Sheet, SheetCell, Workbook } from './document.ts';
 import { type Members, zipped } from './zip.ts';
 
@@ -78,7 +79,7 @@ const DAYS_TO_1904 = 1462;
 
 function show({ v: value, s: style = 0 }: ParsedCell, book: Parsed): SheetCell {
   if (typeof value === 'boolean') return { text: value ? 'TRUE' : 'FALSE' };
-  if (typeof value !== 'number') return { text: (value ?? '').replaceAll(/\s+/g, ' ').trim() };
+  if (typeof value !== 'number') return { text: oneLine(value ?? '') };
   const pattern = book.styles?.[style]?.numberFormat ?? 'General';
   const { type } = getFormatInfo(pattern);
   if (type === 'date' || type === 'datetime') {

@@ -1,3 +1,4 @@
+import { oneLine } from '../../io/words.ts';
 import { addressesIn } from '../links.ts';
 import { type Extent, scanMarkup } from './markup.ts';
 import { Table } from './table.ts';
@@ -91,7 +92,7 @@ function read(html: string, address: string | undefined, mark: typeof marked, in
       },
     },
   );
-  return { ...extent, title: title?.replaceAll(/\s+/g, ' ').trim() || undefined, base, text: builder.toString() };
+  return { ...extent, title: oneLine(title ?? '') || undefined, base, text: builder.toString() };
 }
 
 const names = (list: string) => new Set(list.split(' '));

@@ -10,6 +10,7 @@ import { checkText } from '../../gate/check.ts';
 import type { CheckEvidence } from '../../gate/evidence/item.ts';
 import type { Finding } from '../../gate/finding.ts';
 import { readJsonLines } from '../../io/json-lines.ts';
+import { withUnixLineEnds } from '../../io/text.ts';
 
 /** The deterministic gate's word on a draft. Offsets are UTF-16 units into the draft as it was given. */
 export interface Checked {
@@ -24,7 +25,7 @@ export function checkFile(
   evidence: Omit<CheckEvidence, 'id'>[],
   language?: string,
 ): Checked {
-  readWhole(withNewlines(draft), name);
+  readWhole(withUnixLineEnds(draft), name);
   return checkDraft(draft, evidence, language, name);
 }
 
@@ -36,8 +37,8 @@ export function checkDraft(
   name = '',
 ): Checked {
   requireDraftSize(draft);
-  const labelled = evidence.map((item, index) => ({ ...item, id: `E${index + 1}`, text: withNewlines(item.text) }));
-  const written = withBlankProperties(name, withNewlines(draft));
+  const labelled = evidence.map((item, index) => ({ ...item, id: `E${index + 1}`, text: withUnixLineEnds(item.text) }));
+  const written = withBlankProperties(name, withUnixLineEnds(draft));
   const matter = readFrontMatter(written);
   const bodyStart = matter?.end ?? 0;
   const { text: visible, cuts } = readVisible(written.slice(bodyStart));
@@ -72,11 +73,7 @@ export function readBatch(text: string, file: string): z.infer<typeof BatchRecor
   return readJsonLines(text, file, BatchRecord);
 }
 
-function withNewlines(text: string): string {
-  return text.replaceAll(/\r\n?/g, '\n');
-}
-
-/** Turns an offset into `withNewlines(text)` into one into `text`. */
+/** Turns an offset into `withUnixLineEnds(text)` into one into `text`. */
 function offsetsInto(text: string): (offset: number) => number {
   const shortened = Array.from(text.matchAll(/\r\n/g), ({ index }, earlier) => index - earlier);
   return (offset) => offset + shortened.findLastIndex((at) => at < offset) + 1;

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { bytesOf, type Collected, collected, Evidence, labelled, withoutDuplicates } from '../../content/evidence.ts';
+import {
+  type Collected,
+  collected,
+  Evidence,
+  labelled,
+  totalBytes,
+  withoutDuplicates,
+} from '../../content/evidence.ts';
 import { sha256 } from '../../io/hash.ts';
 import type { Filed } from '../../model/backlog.ts';
 import { isSeen } from '../../model/evidence.ts';
@@ -51,7 +58,7 @@ export function collect(job: Job): Promise<Collection> {
     // The offline agent quotes all that it is offered, and would quote a standing page in every digest.
     const references = job.run.offline ? [] : intakes.map(({ references = [] }) => references);
     const items = withoutDuplicates(shareOut([...news, ...brought, ...references], evidenceBytes(job.domain)));
-    const room = evidenceBytes(job.domain) - items.reduce((sum, item) => sum + bytesOf(item), 0);
+    const room = evidenceBytes(job.domain) - totalBytes(items);
     const passedOver = [...intakes.flatMap(({ passedOver = [] }) => passedOver), ...passedOverNotes(state)];
     const again = news.flat().length > 0 ? offeredAgain(state, passedOver, room) : [];
     const rules = measured.rules

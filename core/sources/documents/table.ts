@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { oneLine } from '../../io/words.ts';
 
 export interface Table {
   /** The first lines of `text`, down to the one that names the columns. */
@@ -57,7 +58,7 @@ function records(content: string, delimiter: string, to?: number): string[][] {
       skip_empty_lines: true,
       ltrim: true,
     })
-      .map((row) => row.map((cell) => cell.replaceAll(/\s+/g, ' ').trim()))
+      .map((row) => row.map(oneLine))
       .filter((row) => row.some(Boolean));
   } catch {
     return [];

@@ -1,7 +1,7 @@
 // Pages that belong to no source: those that the operator gave with a topic, and those that a role named.
 import { z } from 'zod';
 import { archiveOf } from '../../../archive/archive.ts';
-import { bytesOf, Collected, collected, type Fetched } from '../../../content/evidence.ts';
+import { Collected, collected, type Fetched, totalBytes } from '../../../content/evidence.ts';
 import type { HostRules } from '../../../io/http.ts';
 import { wordsOf } from '../../../io/words.ts';
 import { splitItem } from '../../../sources/documents/split.ts';
@@ -55,7 +55,7 @@ export function fetchStep(job: Job, name: string, fetched: Fetched) {
  * equally, and each gives first the parts that have most of the words of `subject`.
  */
 export function partsThatFit(domain: Domain, pages: Collected[][], subject: string, others: Collected[]): Collected[] {
-  const taken = others.reduce((sum, item) => sum + bytesOf(item), 0);
+  const taken = totalBytes(others);
   const room = Math.max(evidenceBytes(domain) - taken, evidenceBytes(domain) / 2);
   const words = new Set(wordsOf(subject));
   const byRelevance = (parts: Collected[]) =>

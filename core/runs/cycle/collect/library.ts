@@ -1,4 +1,4 @@
-import { bytesOf, Collected } from '../../../content/evidence.ts';
+import { bytesOf, Collected, totalBytes } from '../../../content/evidence.ts';
 import { sha256 } from '../../../io/hash.ts';
 import { clipped } from '../../../io/words.ts';
 import { headings } from '../../../sources/documents/headings.ts';
@@ -36,7 +36,7 @@ export async function nextIndexEntries(
 
 /** The parts of a standing page: in full if they take a quarter of the room at most, and otherwise by index. */
 export async function asReferences(job: Job, parts: Collected[], lastKey: string | undefined): Promise<Collected[]> {
-  const isSmall = parts.reduce((sum, part) => sum + bytesOf(part), 0) <= evidenceBytes(job.domain) / 4;
+  const isSmall = totalBytes(parts) <= evidenceBytes(job.domain) / 4;
   const shelved = parts.map((part): Collected => ({ ...part, kind: isSmall ? 'item' : 'library' }));
   return isSmall ? shelved : nextIndexEntries(job, shelved, lastKey);
 }
