@@ -18,7 +18,7 @@ export interface TurnRequest {
 export type Work = (lane: Lane, domain: string) => Promise<void>;
 
 /**
- * Has turns taken, a limited number at once, in this process or on any host. It may lose a job: the scheduler offers
+ * Runs turns, a limited number at once, in this process or on any host. It may lose a job: the scheduler offers
  * it again.
  */
 export interface Dispatch {

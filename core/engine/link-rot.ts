@@ -20,7 +20,7 @@ const MOST_POSTS = 500;
 
 type Link = { url: string; isOperators: boolean };
 
-/** A published post, whose links are read only if its turn comes. */
+/** A published post, whose links are read only if this check gets to it. */
 interface Published extends Pick<DeadLink, 'post' | 'hash' | 'title'> {
   links(): Promise<Link[]>;
 }

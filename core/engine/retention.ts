@@ -38,7 +38,7 @@ function publishedWork(state: DomainState): Set<string> {
   return new Set(kept.flatMap(({ id, run, posts }) => [id, run, ...posts]));
 }
 
-/** Whether a record names all that a run had to choose from. What a post rests on is stored again with its draft. */
+/** Whether a record holds all the evidence that a run was offered. What a post rests on is stored again with its draft. */
 function isGathering(record: DomainRecord): boolean {
   if (record.type === 'step.done') return record.step === 'collect' || record.step.startsWith('read ');
   return record.type === 'sources.read' || record.type === 'run.planned';

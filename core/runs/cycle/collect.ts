@@ -34,7 +34,7 @@ export const Collection = z.object({
   rules: z.array(z.object({ identity: z.string(), text: z.string(), firedOn: z.string().optional() })),
   /** Each recent post with its figures. Roles wrote the titles, so this is not evidence. */
   figures: z.array(z.string()).optional(),
-  /** Posts that the channels' accounts had before we came. */
+  /** Posts that the channels' accounts had before harness-ops first posted there. */
   earlierPosts: z.array(
     z.object({ title: z.string(), url: z.string().optional(), publishedAt: z.number(), language: z.string() }),
   ),

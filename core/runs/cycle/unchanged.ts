@@ -1,4 +1,4 @@
-// With `research`, a run with no news still asks the Strategist for a topic. This keeps it from paying to hear the same no.
+// With `research`, a run with no news still asks the Strategist for a topic. This skips the call while nothing has changed.
 import { localDay } from '../../io/calendar.ts';
 import { DAY } from '../../io/clock.ts';
 import { sha256 } from '../../io/hash.ts';

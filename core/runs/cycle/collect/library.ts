@@ -51,7 +51,7 @@ export function inFull({ artifacts }: Job, item: Collected): Promise<Collected> 
   return item.full ? getJson(artifacts, item.full, Collected) : Collected.parse(item);
 }
 
-/** What is seen of a library's item that the offline agent has quoted. It moves on, and the item is left for a model. */
+/** Marked as seen in place of a library's item that the offline agent has quoted, so that a model is still offered it. */
 export function quotedIdentity({ identity }: Collected): string {
   return sha256(`quoted ${identity}`).slice(0, 16);
 }

@@ -19,7 +19,7 @@ import { channelsOf, type DomainChannel, metricsSources } from '../../../workspa
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { sourceStep } from './source-step.ts';
 
-/** Where a listing that is spread over runs ends. */
+/** An account that is listed a part in each run is listed no further than this. */
 const MOST_EARLIER_POSTS = 4000;
 
 /** Brings `metrics.jsonl` up to date. Earlier posts come first, so that the same run measures them. */
