@@ -2,16 +2,17 @@
 //
 //   const api = await serveApi([{ status: 529 }, { output: { observations: [] } }]);
 //   const agent = agentSettingsFor(api); // the `agent:` block of harness.yaml
+
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { onLoopback } from './loopback.ts';
 
 /** The pinned, real CLI. */
 export const CLAUDE = installedCli();
@@ -86,13 +87,13 @@ export async function listenApi(script: Script) {
       else refuse(response, { status: 400, message: `stand-in: ${error}` });
     }
   });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { url, close: stop } = await onLoopback(server);
   const configFolder = mkdtempSync(join(tmpdir(), 'harness-ops-claude-'));
   const close = async () => {
-    await new Promise((resolve) => server.close(resolve).closeAllConnections());
+    await stop();
     rmSync(configFolder, { recursive: true, force: true, maxRetries: 3 });
   };
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, configFolder, close };
+  return { url, requests, configFolder, close };
 }
 
 /** The `agent:` block that points the real CLI at `api`. Its own retries are off, so that one failure is one step. */

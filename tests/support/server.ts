@@ -1,7 +1,7 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { onLoopback } from './loopback.ts';
 
 export interface Received {
   method: string;
@@ -37,9 +37,8 @@ export async function listen(handler: Handler) {
     requests.push(request);
     await handler(request, response);
   });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close };
+  const { url, close } = await onLoopback(server);
+  return { url, requests, close };
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown, headers = {}): void {

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { temporaryFolder } from '../../support/folders.ts';
+import { onLoopback } from '../../support/loopback.ts';
 import type { Fault } from '../contract.ts';
 
 export function git(cwd: string, args: string[], input?: string): string {
@@ -82,18 +82,15 @@ export async function hostedOrigin() {
     if (kind === 'error after storing') return response.writeHead(502).end();
     return response.writeHead(200, { 'content-type': type }).end(body);
   });
-  const listen = (port: number) => new Promise<void>((resolve) => server.listen(port, '127.0.0.1', resolve));
-  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  await listen(0);
+  const { port, close, reopen } = await onLoopback(server);
   onTestFinished(close);
-  const { port } = server.address() as AddressInfo;
 
   return {
     ...origin,
     url: `http://bot:${TOKEN}@127.0.0.1:${port}/owner/site.git`,
     async inject(next: Fault) {
       if (next.kind === 'refusal') return origin.beforeReceiving('echo "main is protected"; exit 1');
-      if (next.kind === 'unreachable') return close().then(() => () => listen(port));
+      if (next.kind === 'unreachable') return close().then(() => reopen);
       fault = next;
       return () => {
         fault = undefined;

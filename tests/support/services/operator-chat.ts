@@ -1,13 +1,13 @@
 import { createServer, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { type Clock, SECOND, systemClock } from '../../../core/io/clock.ts';
+import { onLoopback } from '../loopback.ts';
 
 export const BOT_TOKEN = '7000001:operator-bot-token-0123456789abcdef';
 export const OPERATOR = 4242;
 export const GROUP = -1004242;
 
-export interface ChatMessage {
+interface ChatMessage {
   message_id: number;
   chat: number;
   /** A message's text, or a file's caption. */
@@ -144,8 +144,7 @@ export async function operatorChat({ clock = systemClock as Pick<Clock, 'now'>, 
       .writeHead(Number(answer.error_code ?? 200), { 'content-type': 'application/json' })
       .end(JSON.stringify(answer));
   });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { url, close } = await onLoopback(server);
 
   function push(update: object, lasts = 24 * 3600 * SECOND): number {
     const update_id = state.nextUpdate++;
@@ -186,11 +185,9 @@ export async function operatorChat({ clock = systemClock as Pick<Clock, 'now'>, 
         150 * SECOND,
       );
     },
-    close: () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections()),
+    close,
   });
 }
-
-export type OperatorChat = Awaited<ReturnType<typeof operatorChat>>;
 
 function chatOf(id: number) {
   return id < 0 ? { id, type: 'supergroup', title: 'Newsroom' } : { id, type: 'private' };

@@ -1,10 +1,10 @@
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { WriteFault } from '../../channels/contract.ts';
+import { onLoopback } from '../loopback.ts';
 
-export interface Passing {
+interface Passing {
   method: string;
   path: string;
   headers: IncomingHttpHeaders;
@@ -29,15 +29,12 @@ export async function faultyProxy(target: string) {
     if (fault === 'error after storing') return response.writeHead(502).end('<title>Bad gateway</title>');
     return response.writeHead(reply.status, { ...reply.headers, connection: 'close' }).end(reply.body);
   });
-  const open = (port: number) => new Promise<void>((resolve) => server.listen(port, '127.0.0.1', resolve));
-  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  await open(0);
+  const { url, close, reopen } = await onLoopback(server);
   onTestFinished(close);
-  const { port } = server.address() as AddressInfo;
 
   // Each fault returns the function that mends it.
   return {
-    url: `http://127.0.0.1:${port}`,
+    url,
 
     /** Strikes the `write`th request from now that is not a GET. */
     strike(kind: WriteFault, write = 1) {
@@ -51,7 +48,7 @@ export async function faultyProxy(target: string) {
 
     async disconnect() {
       await close();
-      return () => open(port);
+      return reopen;
     },
 
     /** Changes requests on their way, so that a real server has something to refuse. */
