@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startWeeklyRecheck } from '../../core/engine/weekly-recheck.ts';
 import { DAY } from '../../core/io/clock.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { writersDesk } from '../support/writing.ts';
 import { expectToFit, PHONE, signIn } from './browser.ts';
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { DAY, iso } from '../../core/io/clock.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { DRAFT } from '../support/newsroom.ts';
 import { agreeableVerdicts, questionsAsked, sentencesAsked } from '../support/reviewing.ts';
 import { serve } from '../support/server.ts';

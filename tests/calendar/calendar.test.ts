@@ -4,8 +4,8 @@ import { addOwnTopic, dropFromBacklog, moveTopic, type Topic } from '../../core/
 import { approvePost } from '../../core/operator/actions/decide.ts';
 import { pauseDomains } from '../../core/operator/actions/pause.ts';
 import { calendarOf } from '../../core/operator/views/calendar.ts';
-import { inProcess, testClock } from '../support/desk.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { commandLine, strategy } from '../support/workspace.ts';
 import { visitor } from '../web/visitor.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { approvePost } from '../../core/operator/actions/decide.ts';
 import { pauseDomains } from '../../core/operator/actions/pause.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { BY, writersDesk } from '../support/writing.ts';
 
 test('stopping one post in a paused domain sends no other, and says what the post now is', async () => {

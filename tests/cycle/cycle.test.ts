@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { DRAFT, NOTE } from '../support/newsroom.ts';
 import { serve } from '../support/server.ts';
 import { strategy, workspace } from '../support/workspace.ts';

@@ -9,7 +9,7 @@ import { loadDomain } from '../../core/workspace/domain.ts';
 import { domainLease } from '../../core/workspace/lease.ts';
 import { bareOrigin } from '../channels/site/origin.ts';
 import { eventually } from '../support/daemon.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { briefs, NOTE } from '../support/newsroom.ts';
 import { serve } from '../support/server.ts';
 import { strategy, workspace } from '../support/workspace.ts';

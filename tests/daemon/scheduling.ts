@@ -7,8 +7,8 @@ import { Registration } from '../../core/daemon/registration.ts';
 import { Scheduler } from '../../core/daemon/scheduler.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { openWorkspace } from '../../core/workspace/workspace.ts';
-import { testClock } from '../support/desk.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { testClock } from '../support/in-process.ts';
 import { commandLine, strategy } from '../support/workspace.ts';
 
 /** A strategy with no sources, so that each of its runs is skipped with no model call. */

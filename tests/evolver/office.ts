@@ -8,7 +8,7 @@ import { evolveNow } from '../../core/operator/actions/evolve.ts';
 import { tendProposals } from '../../core/operator/actions/proposals.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { openWorkspace } from '../../core/workspace/workspace.ts';
-import { noticesEverQueued } from '../support/desk.ts';
+import { noticesEverQueued } from '../support/in-process.ts';
 import { workspace as makeWorkspace } from '../support/workspace.ts';
 
 export const BY = { by: 'test' };

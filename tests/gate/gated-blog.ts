@@ -1,6 +1,6 @@
 import { workAndReport } from '../../core/engine/foreground.ts';
 import type { editPost } from '../../core/operator/actions/amend.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { DRAFT } from '../support/newsroom.ts';
 import { sentencesAsked } from '../support/reviewing.ts';
 import { workspace } from '../support/workspace.ts';

@@ -10,7 +10,7 @@ import { tryNotices } from '../../core/operator/setup/doctor/notices.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
 import { checkNotices } from '../../core/telegram/check.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { serve } from '../support/server.ts';
 import { queue, rig } from '../telegram/rig.ts';
 

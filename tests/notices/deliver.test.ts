@@ -7,7 +7,7 @@ import { causeOf, reportTroubles } from '../../core/notices/incidents.ts';
 import { runDomain } from '../../core/operator/actions/run.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { serve } from '../support/server.ts';
 import { BOT_TOKEN, GROUP } from '../support/services/operator-chat.ts';
 import { policy } from '../support/workspace.ts';

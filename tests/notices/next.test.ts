@@ -3,7 +3,7 @@ import type { NextAction } from '../../core/model/next-action.ts';
 import { deliverNotices } from '../../core/notices/deliver.ts';
 import { inChat } from '../../core/notices/telegram/commands.ts';
 import { inTerminal } from '../../core/notices/wording/next.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { serve } from '../support/server.ts';
 import { queue, rig } from '../telegram/rig.ts';
 

@@ -7,7 +7,7 @@ import { foundingProse } from '../../core/roles/founder.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { quietWorkspace } from '../daemon/scheduling.ts';
 import { office } from '../evolver/office.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 
 test("the operator's topic is evidence, and a model's is not", async () => {
   const answers = { strategist: { output: { reasoning: 'Not yet.', briefs: [] } } };

@@ -4,8 +4,8 @@ import { queueDigest } from '../../core/notices/digest.ts';
 import { pauseDomains } from '../../core/operator/actions/pause.ts';
 import { workspaceJournal } from '../../core/recovery/runtime.ts';
 import { domainJournal } from '../../core/workspace/domain.ts';
-import { inProcess, testClock } from '../support/desk.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { strategy } from '../support/workspace.ts';
 
 async function opened(start: string, timezone = 'UTC') {

@@ -8,7 +8,7 @@ import { approvePost, rejectPost } from '../../core/operator/actions/decide.ts';
 import { runDomain } from '../../core/operator/actions/run.ts';
 import { openOtherEditions, openPost } from '../../core/operator/views/post.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { BY } from '../support/writing.ts';
 import { eventually, fastClock, rig } from '../telegram/rig.ts';
 import { visitor } from '../web/visitor.ts';

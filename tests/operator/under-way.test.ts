@@ -8,7 +8,7 @@ import { runCommand } from '../../core/telegram/commands/index.ts';
 import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
 import { leaseDomain } from '../../core/workspace/lease.ts';
 import { quietWorkspace } from '../daemon/scheduling.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 
 test('every view tells a run that is queued, running, cut off or waiting for a retry from the others', async () => {
   const { workspace } = await inProcess(quietWorkspace().root);

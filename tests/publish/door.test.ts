@@ -13,7 +13,7 @@ import { statusOf } from '../../core/operator/views/status.ts';
 import { measurementsOf } from '../../core/runs/cycle/collect/read-metrics.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { hookAnswering, openBlog } from '../support/blog.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 
 const HOUR = 3_600_000;

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { spend } from '../../core/recovery/budget.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { workspace } from '../support/workspace.ts';
 
 const CALL = { role: 'observer', model: 'sonnet' };

@@ -10,8 +10,8 @@ import { channelContract, type Fault, failureOf, journaled, outgoing } from '../
 import { ALT, ARTICLE, covered } from '../channels/hosted/covered.ts';
 import { exceeded } from '../channels/hosted/destination.ts';
 import { newAttempt } from '../channels/site/posts.ts';
-import { inProcess, testClock } from '../support/desk.ts';
 import { temporaryFolder } from '../support/folders.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { discordStandIn } from '../support/services/discord.ts';
 import { faultyProxy } from '../support/services/proxy.ts';
 import { workspace } from '../support/workspace.ts';

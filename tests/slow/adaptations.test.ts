@@ -5,7 +5,7 @@ import { rejectPost } from '../../core/operator/actions/decide.ts';
 import { unpublishPost } from '../../core/operator/actions/unpublish.ts';
 import { surveySources } from '../../core/operator/views/collect.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { evidenceIn } from '../support/reviewing.ts';
 import { BY, labelOf, plan, reader, writersDesk } from '../support/writing.ts';
 

@@ -10,7 +10,7 @@ import { checkDomain } from '../../core/operator/setup/doctor/domain.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { channelsOf } from '../../core/workspace/wiring.ts';
 import { allow } from '../channels/hosted/connected.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { listen } from '../support/server.ts';
 import { linkedinStandIn } from '../support/services/linkedin.ts';
 import { xStandIn } from '../support/services/x.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY } from '../../core/io/clock.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { briefs, DRAFT, NOTE } from '../support/newsroom.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 

@@ -5,7 +5,7 @@ import { editPost, revisePost, updatePost } from '../../core/operator/actions/am
 import { retry } from '../../core/operator/actions/recover.ts';
 import { unpublishPost } from '../../core/operator/actions/unpublish.ts';
 import type { ApiRequest } from '../support/api.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { briefs, DRAFT } from '../support/newsroom.ts';
 import { strategy, workspace } from '../support/workspace.ts';
 import { BY, png, writersDesk } from '../support/writing.ts';

@@ -17,7 +17,7 @@ import { domainJournal } from '../../core/workspace/domain.ts';
 import type { Workspace } from '../../core/workspace/workspace.ts';
 import { openBlog } from '../support/blog.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { randomFrom } from '../support/random.ts';
 import { serve } from '../support/server.ts';
 import { policy, strategy, workspace } from '../support/workspace.ts';

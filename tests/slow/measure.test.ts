@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, iso } from '../../core/io/clock.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { DRAFT, NOTE } from '../support/newsroom.ts';
 import { sendJson, serve } from '../support/server.ts';
 import { mastodonStandIn } from '../support/services/mastodon.ts';

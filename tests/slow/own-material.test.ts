@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shippedPath } from '../../core/io/shipped.ts';
 import type { ApiRequest } from '../support/api.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { evidenceIn } from '../support/reviewing.ts';
 import { qiitaStandIn } from '../support/services/qiita.ts';
 import { strategy } from '../support/workspace.ts';

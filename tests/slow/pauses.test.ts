@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { HOUR } from '../../core/io/clock.ts';
 import { retry } from '../../core/operator/actions/recover.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { policy, strategy, workspace } from '../support/workspace.ts';
 
 const NOTHING = { output: { reasoning: 'Nothing is worth it.', briefs: [] } };

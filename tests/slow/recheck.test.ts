@@ -12,7 +12,7 @@ import { wordFiles, zip } from '../sources/documents/making.ts';
 import type { ApiRequest } from '../support/api.ts';
 import { repeatedSteps, runDoomed } from '../support/crash.ts';
 import { eventually, startDaemon } from '../support/daemon.ts';
-import { testClock } from '../support/desk.ts';
+import { testClock } from '../support/in-process.ts';
 import { allGone } from '../support/processes.ts';
 import { evidenceIn } from '../support/reviewing.ts';
 import { serve } from '../support/server.ts';

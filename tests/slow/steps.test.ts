@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { HOUR } from '../../core/io/clock.ts';
 import { cancel, retry } from '../../core/operator/actions/recover.ts';
-import { inProcess } from '../support/desk.ts';
+import { inProcess } from '../support/in-process.ts';
 import { NOTE } from '../support/newsroom.ts';
 import { policy, strategy, workspace } from '../support/workspace.ts';
 

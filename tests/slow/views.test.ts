@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { loadGroups } from '../../core/cli/commands/index.ts';
 import { table } from '../../core/cli/text/table.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { policy, strategy, workspace } from '../support/workspace.ts';
 
 const COMMANDS = (await loadGroups([])).flatMap(({ commands }) => commands);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { approvePost } from '../../core/operator/actions/decide.ts';
 import { listPosts } from '../../core/operator/views/lists.ts';
 import { statusOf } from '../../core/operator/views/status.ts';
-import { inProcess, testClock } from '../support/desk.ts';
+import { inProcess, testClock } from '../support/in-process.ts';
 import { workspace } from '../support/workspace.ts';
 
 // The fixture is state that the first release wrote. It must never be made again: a release that cannot read it is wrong.

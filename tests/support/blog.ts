@@ -3,7 +3,7 @@ import { workAndReport } from '../../core/engine/foreground.ts';
 import { reportRun } from '../../core/engine/report.ts';
 import type { Started } from '../../core/operator/actions/amend.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
-import { inProcess } from './desk.ts';
+import { inProcess } from './in-process.ts';
 import { serve } from './server.ts';
 import { workspace } from './workspace.ts';
 

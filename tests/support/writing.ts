@@ -8,7 +8,7 @@ import { submitArticle } from '../../core/operator/actions/submit.ts';
 import { openPost } from '../../core/operator/views/post.ts';
 import { domainJournal, loadDomain } from '../../core/workspace/domain.ts';
 import type { ApiRequest } from './api.ts';
-import { inProcess, testClock } from './desk.ts';
+import { inProcess, testClock } from './in-process.ts';
 import { evidenceIn } from './reviewing.ts';
 import { serve } from './server.ts';
 import { strategy, workspace } from './workspace.ts';

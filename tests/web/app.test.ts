@@ -2,8 +2,8 @@ import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tokenOf } from '../../core/operator/setup/web-token.ts';
-import { inProcess } from '../support/desk.ts';
 import { temporaryFolder, writeFiles } from '../support/folders.ts';
+import { inProcess } from '../support/in-process.ts';
 import { strategy } from '../support/workspace.ts';
 import { visitor, withHistory } from './visitor.ts';
 

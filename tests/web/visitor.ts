@@ -7,9 +7,9 @@ import { tokenOf } from '../../core/operator/setup/web-token.ts';
 import { dashboardApp } from '../../core/web/app.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
 import { openWorkspace, type Workspace } from '../../core/workspace/workspace.ts';
-import { testClock } from '../support/desk.ts';
 import { temporaryFolder, writeFiles } from '../support/folders.ts';
 import { writeHistory } from '../support/history.ts';
+import { testClock } from '../support/in-process.ts';
 
 /** The dashboard of a workspace with a past, in this process. Its gate calls no model. */
 export async function withHistory(days = 3, domains = { blog: 'en' }, now = '2026-03-02T12:00:00Z') {
