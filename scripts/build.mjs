@@ -81,10 +81,7 @@ async function buildBundle() {
 
 /** The cache holds the functions that have run. `help` loads every command, and so most of the modules. */
 function writeCodeCache() {
-  const code = `
-    import { writeFileSync } from 'node:fs';
-    const { cache, script } = await import(${JSON.stringify(pathToFileURL(resolve(outdir, 'cli.js')))});
-    writeFileSync(cache, script.createCachedData());`;
+  const code = `(await import(${JSON.stringify(pathToFileURL(resolve(outdir, 'cli.js')))})).writeCache()`;
   // A cache made under other V8 flags would be refused.
   const env = { ...process.env, NODE_OPTIONS: '' };
   execFileSync(process.execPath, ['--input-type=module', '--eval', code, 'cli.js', 'help'], { env });

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { shippedPath, VERSION } from '../../core/io/shipped.ts';
@@ -21,12 +21,16 @@ function installed() {
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: 'utf8', env: {}, stdio: 'pipe' });
 
-test('V8 accepts the code cache, and the program also starts without it', () => {
+test('V8 accepts the code cache, and the program also starts with one that is damaged, missing or unreadable', () => {
   const { dist, bin } = installed();
   const probe = `import(process.argv[1]).then(({ script }) => console.log(script.cachedDataRejected))`;
   expect(node('--eval', probe, bin, '--version')).toBe(`${VERSION}\nfalse\n`);
-  for (const name of readdirSync(dist)) if (name.endsWith('.cache')) rmSync(join(dist, name));
-  expect(node('--eval', probe, bin, '--version')).toBe(`${VERSION}\nundefined\n`);
+  const cache = join(dist, String(readdirSync(dist).find((name) => name.endsWith('.cache'))));
+  const damaged = readFileSync(cache).fill(0, 400_000, 416_384);
+  for (const spoil of [() => writeFileSync(cache, damaged), () => rmSync(cache), () => mkdirSync(cache)]) {
+    spoil();
+    expect(node('--eval', probe, bin, '--version')).toBe(`${VERSION}\nundefined\n`);
+  }
 });
 
 test('with source maps on, a stack names the source files', () => {
