@@ -86,12 +86,14 @@ export const applyBacklog = reducer(
       case 'backlog.supplied':
         for (const item of itemsOf(state, [record.item])) {
           Object.assign(item, { evidence: record.evidence, cites: record.cites });
-          delete item.research;
+          // The operator's pages are supplied anew in each run, and are no answer to a question that they left open.
+          if (!item.urls) delete item.research;
         }
         return;
       case 'backlog.returned':
         for (const item of itemsOf(state, [record.item])) {
           item.setbacks = [...(item.setbacks ?? []), { run: record.run, at, why: record.why }];
+          if (record.research) item.research = record.research;
           if (item.setbacks.length >= MOST_SETBACKS)
             giveUp(item, at, 'three runs could not get the pages that it needs');
         }

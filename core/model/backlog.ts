@@ -57,8 +57,14 @@ export const backlogEntries = [
   z.object({ type: z.literal('backlog.dropped'), item: z.string(), by: z.string() }),
   /** Pages were fetched for an item, and this is now all of its evidence. */
   z.object({ type: z.literal('backlog.supplied'), item: z.string(), evidence: z.string(), cites: z.array(z.string()) }),
-  /** A run could not get the pages that an item needs, and left it unwritten. */
-  z.object({ type: z.literal('backlog.returned'), item: z.string(), run: z.string(), why: z.string() }),
+  /** A run could not get the pages that an item needs, and left it unwritten. `research` is what is still to be looked up. */
+  z.object({
+    type: z.literal('backlog.returned'),
+    item: z.string(),
+    run: z.string(),
+    why: z.string(),
+    research: Filed.shape.research,
+  }),
 ] as const;
 
 export interface BacklogItem extends Filed {

@@ -110,6 +110,26 @@ describe('research', () => {
     ]);
   });
 
+  test.each(['its own', 'dated', 'linked'])('a topic that was sent back keeps its questions: %s', async (kind) => {
+    const { url } = await site();
+    const it = await workspace({
+      settings: { sources: [], research: { allow: ['127.0.0.1'] } },
+      answers: {
+        strategist: commission(),
+        researcher: naming(`${url}/critic`),
+        marketer: { output: { title: '', body: '', lacking: 'No page says how latency changed.' } },
+      },
+    });
+    const link = kind === 'linked' ? ['--url', `${url}/queue`] : [];
+    if (kind !== 'its own') await it.cli('backlog', 'blog', '--add', TOPIC, '--on', 'today', ...link);
+    await it.run();
+    it.answers.strategist = { output: { reasoning: 'It waits.', briefs: [{ topic: TOPIC, angle: '', evidence: [] }] } };
+    it.answers.researcher = naming(`${url}/down`);
+    expect(await it.run()).toMatchObject({ outcome: 'skipped', reason: expect.stringContaining('too little') });
+    expect(promptOf(it.api, 'strategist')).toMatch(/Too little was found[^#]*How did latency change/);
+    expect(it.roles().filter((role) => role === 'marketer')).toHaveLength(1);
+  });
+
   test("an operator's dated topic is researched if the Strategist gives it questions", async () => {
     const { url } = await site();
     const it = await workspace({

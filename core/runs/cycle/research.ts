@@ -33,9 +33,10 @@ export async function researched(job: Job, assignment: Assignment): Promise<Assi
     : { pages: [], faults: ['The strategy does not set research.'] };
   const own = evidence.filter(({ id }) => brief.evidence.includes(id));
   if (pages.length === 0) {
-    // The operator's address is enough, whatever questions the Strategist added.
-    if (own.some(({ fetched }) => fetched?.by === 'operator')) return unresearched;
-    return setBackResearch(job, item, [...new Set(faults)].join(' ') || 'The Researcher named no page.');
+    // The operator's address is enough, whatever questions the Strategist added, unless an earlier run found it wanting.
+    const wasWanting = (await job.journal.read()).backlog[item]?.research !== undefined;
+    if (!wasWanting && own.some(({ fetched }) => fetched?.by === 'operator')) return unresearched;
+    return setBackResearch(job, assignment, [...new Set(faults)].join(' ') || 'The Researcher named no page.');
   }
 
   const found = labelled(partsThatFit(job.domain, pages, [brief.topic, ...questions].join(' '), own), evidence);
@@ -50,8 +51,9 @@ export async function researched(job: Job, assignment: Assignment): Promise<Assi
   };
 }
 
-export async function setBackResearch(job: Job, item: string, why: string): Promise<undefined> {
-  await setBack(job, item, clipped(`Research found too little. ${why}`, LONGEST_REASON));
+/** The topic keeps its questions, or the next run would write it from what has just been found wanting. */
+export async function setBackResearch(job: Job, { item, brief }: Assignment, why: string): Promise<undefined> {
+  await setBack(job, item, clipped(`Research found too little. ${why}`, LONGEST_REASON), brief.research);
 }
 
 /** Whatever the Researcher is told may end up in a search query, so it is given no evidence and nothing private. */

@@ -33,7 +33,7 @@ export async function writeUp(job: Job, briefed: Assignment, offered: Evidence[]
       fixed: isAnnouncement ? {} : { canonical: original?.canonical, series: DraftContent.shape.series.parse(series) },
     };
     const lack = await lackOfResearch(job, commission);
-    if (lack) return setBackResearch(job, item, lack);
+    if (lack) return setBackResearch(job, assignment, lack);
     const gated = await write(job, commission);
     await recordUse(job, gated);
     return gated;

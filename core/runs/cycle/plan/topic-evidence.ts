@@ -42,12 +42,12 @@ export function isCopyOf(pages: Collected[], { fetched }: Collected): boolean {
   return fetched !== undefined && pages.some((page) => page.fetched?.url === fetched.url);
 }
 
-/** Leaves an item in the backlog, unwritten. `why` is one or more sentences. */
-export async function setBack(job: Job, item: string, why: string): Promise<void> {
+/** Leaves an item in the backlog, unwritten. `why` is one or more sentences, and `research` the questions left open. */
+export async function setBack(job: Job, item: string, why: string, research?: string[]): Promise<void> {
   await append(job, ({ backlog }) =>
     backlog[item]?.setbacks?.some(({ run }) => run === job.id)
       ? []
-      : [{ type: 'backlog.returned', item, run: job.id, why }],
+      : [{ type: 'backlog.returned', item, run: job.id, why, research }],
   );
 }
 
