@@ -23,8 +23,10 @@ const EVIDENCE = [
   { id: 'E3', own: true, text: 'queue,rss_mb\nOstrava,1540\nPipit,96' },
 ];
 
+const OURS = 'https://blog.example.com/testei-o-cache';
+
 function open(text: string, { language = 'en', earlier = undefined, evidence = EVIDENCE } = {}) {
-  const options = { language, today: '2026-07-10' };
+  const options = { language, today: '2026-07-10', ownPosts: [{ title: 'How I broke the cache', url: OURS }] };
   return new Review({ text, evidence, options, checked: checkText(text, evidence, options), earlier });
 }
 
@@ -322,6 +324,12 @@ describe('the first person', () => {
     ['en', 'We have run it for years.'],
     ['en', 'In my tests it never failed.'],
     ['en', '## I tried it'],
+    ['en', 'I have written before about caches.'],
+    ['en', 'I wrote about [caches](https://example.com/a).'],
+    ['en', `I wrote [a new cache](${OURS}).`],
+    ['en', `I wrote about [how I lost the disk](${OURS}).`],
+    ['en', `I wrote about [caches](${OURS}), and then we replaced ours.`],
+    ['ja', `私は[キャッシュ](${OURS})を書きました。`],
     ['pt-BR', 'Eu testei o novo cache.'],
     ['pt', 'Na semana passada, trocamos o banco.'],
     ['es', 'Probé la nueva caché.'],
@@ -337,6 +345,12 @@ describe('the first person', () => {
     ['en', "We'll look at what we need."],
     ['en', 'We run blameless postmortems.'],
     ['en', '## How we measured'],
+    ['en', `I have written before about [caches](${OURS}).`],
+    ['en', `As we wrote in [How I broke the cache](${OURS}), it is worth a look.`],
+    ['en', `Related: [How I broke the cache](${OURS})`],
+    ['pt', `Já escrevi sobre [o cache](${OURS}).`],
+    ['es', `Ya he escrito antes sobre [la caché](${OURS}).`],
+    ['ja', `私は以前、[キャッシュ](${OURS})について書きました。`],
     ['en', 'If we used a cache, it would be faster.'],
     ['es', 'Si medimos la latencia, lo veremos.'],
     ['en', 'As we saw above, it is what I mentioned.'],

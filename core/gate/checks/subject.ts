@@ -55,7 +55,8 @@ export interface Subject {
 export function readSubject(source: string, given: readonly CheckEvidence[], options: CheckOptions): Subject {
   const page = readPage(source, options.bodyStart);
   const evidence = given.map((item) => new Item(item));
-  const prose = withoutEscapes(mask(page.prose, ownTitles(page, options)));
+  const titles = ownLinks(page, options).flatMap(({ title }) => title ?? []);
+  const prose = withoutEscapes(mask(page.prose, titles));
   const notation = options.language ? notationOf(options.language) : guessedNotation(detectLanguage(prose)?.language);
 
   const byLabel = new Map(evidence.map((item) => [item.id, item]));
@@ -111,10 +112,13 @@ export function isTranslated(subject: Subject, { cited, scope }: Paragraph): boo
   return sources.some((item) => !sharesLanguage(subject, item));
 }
 
-function ownTitles({ links, visible }: Page, { ownPosts = [] }: CheckOptions): Span[] {
+/** The links to our own posts. `title` is a link's words, where they are that post's title. */
+export function ownLinks({ links, visible }: Page, { ownPosts = [] }: CheckOptions): (Span & { title?: Span })[] {
   const titles = new Map(ownPosts.map(({ url, title }) => [url, title]));
-  return links.flatMap(({ url, label }) => {
+  return links.flatMap(({ url, label, start, end }) => {
     const title = titles.get(url);
-    return label && title && wording(title) === wording(visible.slice(label.start, label.end)) ? [label] : [];
+    if (title === undefined) return [];
+    const isTitle = label && title && wording(title) === wording(visible.slice(label.start, label.end));
+    return { start, end, title: isTitle ? label : undefined };
   });
 }

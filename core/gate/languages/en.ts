@@ -273,6 +273,10 @@ export const english: Language = {
     new RegExp(`\\b(?:i|we|(?:my|our) team)(?:'ve| have| has) ${ADVERBS}${PARTICIPLES}\\b`),
     /\bin (?:my|our) (?:own )?(?:tests?|testing|benchmarks?|experiments?|measurements?)\b/,
   ],
+  wroteAbout: new RegExp(
+    `\\b(?:i|we)(?:'ve| have)? ${ADVERBS}(?:wrote|written|blogged|posted)(?: (?:before|earlier|more|a post|[a-z]{2,12}ly)){0,2} (?=about\\b|in \\[)`,
+    'g',
+  ),
   notEvents:
     /\bas (?:i|we)(?:'ve| have)? (?:saw|seen|said)\b|\bwe(?:'ve| have) (?:all )?(?:seen|been there)\b|\b(?:if|suppose|imagine|now that) (?:i|we)\b/g,
   placeholders: [

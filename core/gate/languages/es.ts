@@ -197,6 +197,8 @@ export const spanish: Language = {
     /(?<!\p{L})(?:(?:he|hemos) (?:\p{L}{2,20}[ai]do|hecho|escrito|puesto)|en (?:mis|nuestras) pruebas|probamos|medimos|migramos)(?!\p{L})/u,
     new RegExp(`${TIME_PAST}[^.]{0,60}\\p{L}[ai]mos(?!\\p{L})|\\p{L}[ai]mos [^.]{0,60}${TIME_PAST}`, 'u'),
   ],
+  wroteAbout:
+    /\b(?:escribí|escribimos|(?:he|hemos) escrito)(?: (?:antes|anteriormente|ya|más)){0,2} (?=sobre\b|acerca de|en \[)/g,
   notEvents:
     /\bcomo (?:ya )?(?:he |hemos )?(?:visto|dicho|mencion|coment|expli[cq])\p{L}*|\b(?:si|ahora|primero),? \p{L}+mos\b/gu,
   placeholders: [

@@ -25,6 +25,8 @@ export interface Language extends Partial<Lists & Tables & Patterns> {
   ownEvents: RegExp[];
   /** What only has the grammar of such an event: a pointer to earlier in the post, a supposition, a step of a how-to. */
   notEvents?: RegExp;
+  /** "I wrote about". A link to one of our posts in the same sentence bears it out. It has the flag `g`. */
+  wroteAbout: RegExp;
   /** Matched against text in folded case, with `§` for each date. */
   dating?: {
     /** What ties a claim to a time, even with no date. */

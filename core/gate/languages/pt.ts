@@ -201,6 +201,7 @@ export const portuguese: Language = {
     /(?<!\p{L})(?:nos (?:meus|nossos) testes|testamos|medimos|migramos|rodamos|experimentamos)(?!\p{L})/u,
     new RegExp(`${TIME_PAST}[^.]{0,60}\\p{L}[aei]mos(?!\\p{L})|\\p{L}[aei]mos [^.]{0,60}${TIME_PAST}`, 'u'),
   ],
+  wroteAbout: /\bescrev(?:i|emos)(?: (?:antes|anteriormente|mais|um post|um artigo)){0,2} (?=sobre\b|em \[)/g,
   notEvents: /\bcomo (?:já )?(?:mencion|coment|expli[cq])\p{L}*|\b(?:se|agora|primeiro),? \p{L}+mos\b/gu,
   placeholders: [
     /[[<](?:inserir|insira|seu|sua)\b[^\]<>[\n]{0,60}[\]>]/gi,

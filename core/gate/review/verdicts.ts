@@ -1,11 +1,11 @@
 import { CITATIONS } from '../../content/citations.ts';
 import type { Quote, Verdict } from '../../roles/reviewer.ts';
-import { type Subject, sharesLanguage } from '../checks/subject.ts';
+import { ownLinks, type Subject, sharesLanguage } from '../checks/subject.ts';
 import { anyWord, languageOf } from '../languages/index.ts';
 import type { Sentence } from '../sentences.ts';
 import { excerpt, foldCase, foldWidth } from '../text/fold.ts';
 import { blankQuotations } from '../text/quoted.ts';
-import { spanAt } from '../text/span.ts';
+import { mask, spanAt, spansIn } from '../text/span.ts';
 import { stemsIn } from '../text/words.ts';
 import { ReadText } from '../values/read-text.ts';
 import { locateAll } from './quotes.ts';
@@ -35,20 +35,27 @@ export function describeObjection({ evidence }: Subject, verdict: Verdict): stri
     .join(' ');
 }
 
-/** Whether a sentence tells of something that the writer did or saw. Someone else's "I", in quotation marks, does not. */
-export function tellsOwnEvent({ draft, page }: Subject, { text, kind, start, end, paragraph }: Sentence): boolean {
+/**
+ * Whether a sentence tells of something that the writer did or saw. Someone else's "I", in quotation marks, does not. Nor
+ * does the title of a linked post of ours, or saying that we wrote it.
+ */
+export function tellsOwnEvent({ draft, page, options }: Subject, sentence: Sentence): boolean {
+  const { text, kind, start, end, paragraph } = sentence;
   const language = languageOf(draft.notation.language);
   if (!language || kind === 'code' || (kind === 'quotation' && paragraph.cites)) return false;
   if (kind === 'heading' && NAMES_A_TOPIC.test(foldCase(text))) return false;
+  const links = spansIn(ownLinks(page, options), sentence);
+  const titles = links.flatMap(({ title }) => (title ? page.locate(title) : []));
   // A quotation may run over several sentences.
-  const words = blankQuotations(foldWidth(page.source.slice(paragraph.start, paragraph.end)))
+  const words = blankQuotations(foldWidth(mask(page.source, titles).slice(paragraph.start, paragraph.end)))
     .slice(Math.max(0, start - paragraph.start), end - paragraph.start)
     .replace(CITATIONS, '')
-    .replace(/`[^`]*`|[*_]/g, '')
+    .replace(/`[^`]*`|[*_]|(?<=\])\([^\s()]*\)/g, '')
     .replace(/\s+/g, ' ')
     .trim()
     .toLowerCase();
-  const told = language.notEvents ? words.replace(language.notEvents, '') : words;
+  const claimed = links.length > 0 ? words.replace(language.wroteAbout, '') : words;
+  const told = language.notEvents ? claimed.replace(language.notEvents, '') : claimed;
   return language.ownEvents.some((pattern) => pattern.test(told));
 }
 
