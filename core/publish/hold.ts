@@ -3,6 +3,7 @@ import { nextSlot } from '../config/schedule.ts';
 import { endOfDay, instantAt, localTime, startOfDay } from '../io/calendar.ts';
 import type { DomainState } from '../model/domain.ts';
 import { type Draft, postsOf } from '../model/drafts.ts';
+import { isOver, isUnsent, type Post, postState } from '../model/posts.ts';
 
 /** Nothing of the draft is sent before this time. It is 0 for a draft that is not held. */
 export function heldUntil({ backlog }: DomainState, { item, sendAt }: Draft, zone: string): number {
@@ -34,4 +35,13 @@ export function describeHold(state: DomainState, draft: Draft, zone: string, now
   const until = heldUntil(state, draft, zone);
   if (until <= now) return undefined;
   return `It is held until ${draft.sendAt ? localTime(until, zone) : state.backlog[draft.item]?.on} (${zone}).`;
+}
+
+/** Says that an unsent post waits for the edition that it was written from, if it does. */
+export function describeOriginal(state: DomainState, post: Post): string | undefined {
+  const first = state.posts[post.after ?? ''];
+  const draft = state.drafts[first?.draft ?? ''];
+  if (!first || !draft || !isUnsent(post) || first.delivery?.liveAt || isOver(first, draft)) return undefined;
+  if (draft.id === post.draft) return describeOriginal(state, first);
+  return `It goes out after ${first.id}, "${draft.version.title}", which is ${postState(first, draft)}.`;
 }

@@ -4,7 +4,7 @@ import { WEEK } from '../../core/io/clock.ts';
 import { deliverNotices } from '../../core/notices/deliver.ts';
 import { describeWeek } from '../../core/notices/wording/week.ts';
 import { editPost } from '../../core/operator/actions/amend.ts';
-import { approvePost, rejectPost } from '../../core/operator/actions/decide.ts';
+import { approvePost, describeWait, rejectPost } from '../../core/operator/actions/decide.ts';
 import { runDomain } from '../../core/operator/actions/run.ts';
 import { openOtherEditions, openPost } from '../../core/operator/views/post.ts';
 import { loadDomain } from '../../core/workspace/domain.ts';
@@ -41,13 +41,15 @@ async function withEditions(clock = testClock()) {
 
 test('the last edition in the chat has a button that approves all, once, and the digest counts one article', async () => {
   const clock = fastClock();
-  const { tg, first, workspace, answerTo, approvals, work, published } = await withEditions(clock);
+  const { tg, first, ids, workspace, answerTo, approvals, work, published } = await withEditions(clock);
   await deliverNotices(workspace);
   expect(tg.messages.map(({ buttons }) => buttons.length)).toEqual([2, 2, 3]);
   const last = structuredClone(tg.messages[2]);
   expect(last.text).toMatch(/^blog: approve the short post "/);
   first.startBot();
-  expect((await answerTo(() => tg.press(last, 'Approve all editions'))).text.match(/Also approved/g)).toHaveLength(2);
+  const [title, ...lines] = (await answerTo(() => tg.press(last, 'Approve all editions'))).text.split('\n');
+  expect(title).toBe(`Approved all editions: ${ids[2]}, ${ids[0]}, ${ids[1]}.`);
+  expect(lines.filter((line) => line.startsWith('- p-'))).toHaveLength(3);
   expect((await answerTo(() => tg.press(last, 'Approve all editions'))).text).toContain('approved already');
   await work();
   expect([approvals(), published()]).toEqual([3, [1, 1, 1]]);
@@ -71,6 +73,19 @@ test('a change to any edition refuses the whole approval, and a blocked or a rej
   await approveAll(after);
   await work();
   expect(published()).toEqual([1, 0, 0]);
+});
+
+test('whoever approves a translation before its original is told what it waits for', async () => {
+  const { workspace, ids, work, published } = await withEditions();
+  const decision = await approvePost(workspace, ids[1], BY);
+  await work();
+  expect(published()).toEqual([0, 0, 0]);
+  expect(await describeWait(workspace, decision)).toMatch(
+    new RegExp(`after ${ids[0]}, ".*", which is awaiting-approval`),
+  );
+  await approvePost(workspace, ids[0], BY);
+  await work();
+  expect([published(), await describeWait(workspace, decision)]).toEqual([[1, 1, 0], undefined]);
 });
 
 test("a post's page shows the other editions above the button that approves them, for a time too", async () => {

@@ -9,7 +9,7 @@ import { awaitsOperator, type Draft, leadPost, postsOf } from '../../model/draft
 import { otherWaitingEditions } from '../../model/editions.ts';
 import { kindOfId } from '../../model/ids.ts';
 import { canRevive, isOver, isUnsent, lastFailureOf, needsUpdate, type Post, postState } from '../../model/posts.ts';
-import { describeHold } from '../../publish/hold.ts';
+import { describeHold, describeOriginal } from '../../publish/hold.ts';
 import { isBeingAmended } from '../../publish/moves.ts';
 import { comingMoves } from '../../publish/publish.ts';
 import { type Domain, domainJournal, loadDomain } from '../../workspace/domain.ts';
@@ -157,7 +157,7 @@ export async function describeWait(workspace: Workspace, { domain, post: id }: D
   const send = (await comingMoves(workspace, domain)).find(
     ({ kind, post }) => post.id === id && (kind === 'send' || kind === 'update'),
   );
-  if (!send) return describeHold(state, draft, zone, now);
+  if (!send) return describeHold(state, draft, zone, now) ?? describeOriginal(state, post);
   return send.at > now ? `It goes out at ${localTime(send.at, zone)} (${zone}), if the daemon is running.` : undefined;
 }
 

@@ -19,11 +19,15 @@ export const approve: Command = async (workspace, task) => {
   const { others = [] } = decision;
   const wait = await decide.describeWait(workspace, decision);
   if (!decision.changed && !task.isRepeat) return { title: `${post.id} was approved already.`, body: wait };
-  const also = others.map((other) => `Also approved ${other}, ${nameOf(postAndDraft(state, other).draft)}.`);
-  const awaits = [post.id, ...others].map((post) => ({ domain: name, run: draft.run, post }));
+  const ids = [post.id, ...others];
+  const named = ids.map((it) => `- ${it}, ${nameOf(postAndDraft(state, it).draft)}`);
+  const awaits = ids.map((post) => ({ domain: name, run: draft.run, post }));
+  // The title alone is what the button's pop-up and the log say.
   return {
-    title: `Approved ${post.id}, ${nameOf(draft)}.`,
-    body: [...also, wait, ...(await pausedNote(workspace, name))].filter(Boolean).join('\n'),
+    title: others.length > 0 ? `Approved all editions: ${ids.join(', ')}.` : `Approved ${post.id}, ${nameOf(draft)}.`,
+    body: [...(others.length > 0 ? named : []), wait, ...(await pausedNote(workspace, name))]
+      .filter(Boolean)
+      .join('\n'),
     ...(at && wait ? { wakes: [name] } : { awaits }),
   };
 };
