@@ -18,6 +18,9 @@ const EMPTY = /^(?:img|input|br|hr|embed|source)$/;
 /** With no end tag, anything else may be a placeholder: `<the hidden file>`. */
 const CONTAINERS = /^(?:div|span|p|section|aside|details|table|tr|td|ul|ol|li)$/;
 
+/** How Hugo and Jekyll posts show code without a fence. */
+const HIGHLIGHTED = /\{(?:\{[<%]|%-?) *highlight\b[\s\S]{0,20000}?\{(?:\{[<%] *\/|%-? *end)highlight\b/;
+
 /**
  * Where each hidden element begins, and where it ends unless it is never closed. `skipped` matches what holds no tag,
  * such as code.
@@ -26,13 +29,14 @@ export function hiddenElements(markdown: string, skipped: RegExp): Map<number, n
   const hidden = new Map<number, number | undefined>();
   const open = new Map<string, { start: number; isHidden: boolean }[]>();
   for (const { 0: tag, index: start, groups = {} } of markdown.matchAll(
-    new RegExp(`${TAG.source}|${skipped.source}`, 'gi'),
+    new RegExp(`${TAG.source}|${HIGHLIGHTED.source}|${skipped.source}`, 'gi'),
   )) {
     const name = groups.name?.toLowerCase();
     if (!name) continue;
     const around = open.get(name) ?? [];
     open.set(name, around);
-    const isHidden = hides(groups.attributes ?? '');
+    // A field with no value hides nothing, and a note may well name one.
+    const isHidden = hides(groups.attributes ?? '') && (name !== 'input' || /\bvalue\b/i.test(tag));
     if (!groups.slash) around.push({ start, isHidden });
     if (isHidden && CONTAINERS.test(name)) hidden.set(start, undefined);
     const closed = groups.slash || EMPTY.test(name) || tag.endsWith('/>') ? around.pop() : undefined;

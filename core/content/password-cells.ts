@@ -15,17 +15,21 @@ const DELIMITER = /\||\t|[,;](?=\S)/;
 const LONGEST_ROW = 2000;
 /** A column of pins is as often a connector's, and one of figures may count log-ins by password. */
 const PIN = /^\d{4,8}$/;
-const FIGURE = /^\d+(?:[.,]\d+)+$|^[\d.,]+ ?%$/;
+const FIGURE = /^\d+(?:[.,]\d+)+$|^[\d.,]+ ?%$|^[\d.,]+ (?:m?s|(?:sec|second|min|minute|hour|day|user)s?)$/;
+const FIGURE_OR_COUNT = new RegExp(`${FIGURE.source}|^\\d+$`);
+const RULE = /^:?-+:?$/;
 
 export function passwordCells(text: string): Cell[] {
   if (!ANY_NAME.test(text)) return [];
   return tablesIn(text).flatMap((rows) => {
+    const hasFigures = isColumnOfFigures(rows);
     let labels: (Cell | undefined)[] = [];
     return rows.flatMap((row, index) => {
       const [first, second] = row;
       // "Password | hunter2" names its row, unless it is a header like "Password | Owner".
       const namesRow = first && second && LABEL.test(first.value) && (index > 0 || /[^\p{L} ]/u.test(second.value));
-      if (namesRow) return holds(first, second) ? [second] : [];
+      const isFigure = namesRow && hasFigures && /password/i.test(first.value) && FIGURE_OR_COUNT.test(second.value);
+      if (namesRow) return holds(first, second) && !isFigure ? [second] : [];
       const named = row.map((cell) => (LABEL.test(cell.value) ? cell : undefined));
       if (labels.length > 0) return row.filter((cell, column) => holds(labels[column], cell));
       if (named.some(Boolean)) labels = named;
@@ -35,8 +39,14 @@ export function passwordCells(text: string): Cell[] {
 }
 
 function holds(label: Cell | undefined, { value }: Cell): boolean {
-  if (!label) return false;
+  if (!label || RULE.test(value)) return false;
   return LABEL.exec(label.value)?.groups?.pin ? PIN.test(value) : !FIGURE.test(value);
+}
+
+/** As in a table of pages and their views, where "Reset password" is one page. One other figure may be only a port. */
+function isColumnOfFigures([, ...rows]: Cell[][]): boolean {
+  const others = rows.filter(([first]) => first && !LABEL.test(first.value) && !RULE.test(first.value));
+  return others.length > 1 && others.every(([, second]) => second && FIGURE_OR_COUNT.test(second.value));
 }
 
 /** Runs of lines that have one delimiter. */

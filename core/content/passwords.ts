@@ -18,9 +18,10 @@ const LEAD_INS = [
 ];
 const VALUE = /\**(?:["'`“「](?<quoted>[^"'`”」\n]{4,80})["'`”」]|(?<bare>[!-~]{4,80}))/.source;
 const STATEMENT = new RegExp(`(?:${LEAD_INS.map(({ source }) => source).join('|')})${VALUE}`, 'gi');
-/** A PIN is four to eight digits. With nothing between, "pin" is a verb if a word follows: "pin 2048 pages". */
+/** A PIN is four to eight digits. "pin" is a verb in "pin 2048 pages", "we pin 4096" and "to pin to 2024". */
 const PIN = new RegExp(
-  "(?<![A-Za-z])(?:PIN|[Pp]in(?! \\d+ [A-Za-z]))(?: code| number|コード|番号)?(?: (?:for|to|of|on|d[aeo]|del)(?: [\\w.'-]+){1,4}?)?" +
+  '(?<![A-Za-z])(?:PIN|(?<!\\b(?:I|[Ww]e|must|should|will) |\\bto (?=pin to ))[Pp]in(?! \\d+ [A-Za-z]))' +
+    "(?: code| number|コード|番号)?(?: (?:for|to|of|on|d[aeo]|del)(?: [\\w.'-]+){1,4}?)?" +
     '(?: (?:is|was|é|es|era)(?: now| still)?| (?:changed |(?:re)?set )?to)?[ *:：=は、"\'`「-]{0,6}(?<digits>\\d{4,8})(?![\\w%]|[.,-]\\d)',
   'g',
 );
@@ -121,9 +122,7 @@ function statedPasswords(text: string): Stated[] {
       isWord: WORD.test(cell.value) || /^[\p{L} ]+ \p{L}+$/u.test(cell.value),
       isAssigned: true,
     }))
-    .filter(
-      ({ value, isWord }) => mayBePassword(value) && !/^:?-+:?$/.test(value) && !(isWord && DESCRIPTION.test(value)),
-    );
+    .filter(({ value, isWord }) => mayBePassword(value) && !(isWord && DESCRIPTION.test(value)));
   return [...inSentences(text), ...pins, ...cells];
 }
 

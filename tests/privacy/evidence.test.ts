@@ -48,6 +48,8 @@ describe('comments and hidden elements', () => {
     'From 50%% to 70%% done, and a lone <!-- too.',
     'Write `<div hidden>x</div>`.\n\n```html\n<p hidden>x</p>\n```',
     '<the hidden file> is copied.',
+    'Fixed by adding <input type="hidden" name="csrf"> to the form.',
+    '{{< highlight html >}}\n<div hidden>x</div>\n{{< /highlight >}}\n\n{% highlight html %}\n<p hidden>\n{% endhighlight %}',
     '<p title="a hidden cost" aria-hidden="true" style="opacity: 0.5; overflow: hidden" class="hidden md:block">x</p>',
   ])('are not seen in %j', (text) => expect(withoutHidden(text)).toBe(text));
 
@@ -143,6 +145,9 @@ test.each([
   ['| Key | Value |\n|---|---|\n| **Password** | hunter2x |', 'hunter2x', 'Use hunter2x.'],
   ['note,user,password\n"a, b",mika,hunter2x\r\n', 'hunter2x', 'Use hunter2x.'],
   ['機器\t管理パスワード\nNAS\thunter2x', 'hunter2x', 'Use hunter2x.'],
+  ['| Key | Value |\n|---|---|\n| Port | 5432 |\n| Password | 482193 |', '482193', 'Type 482193.'],
+  ['| Key | Value |\n|---|---|\n| Port | 5432 |\n| Pool | 20 |\n| Password | hunter2x |', 'hunter2x', 'Use hunter2x.'],
+  ['| What | Code |\n|---|---|\n| Room | 12 |\n| Locker | 40 |\n| Alarm PIN | 4821 |', '4821', 'Type 4821.'],
   ['| Door | PIN |\n|---|---|\n| dock | 4821 |', '4821', 'Type 4821.'],
   ['dock door PIN 4821 still works. typed 4821 twice', '4821', 'Type 4821.'],
   ['the pin for the alarm panel is 482193', '482193', 'Type 482193.'],
@@ -157,6 +162,9 @@ test.each([
 test.each([
   '| Pin | Signal |\n|---|---|\n| GPIO17 | clock |\n| 12 | data |',
   '| Service | Password | Password length |\n|:---|:---:|---|\n| mail | required | 8-64 chars |\n| wiki | 62.5% | 1024 |',
+  '| Page | Views |\n|---|---|\n| Reset password | 15321 |\n| Home | 99999 |\n| Pricing | 4,200 |',
+  '| Measure | Password | Passkey |\n|---|---|---|\n| Log-in | 12.4 seconds | 3 seconds |',
+  'We decided to pin to 2024, and we pin 16384.',
   'It asks for a user, password, and host.\nThen, eventually, it connects.',
   'We pin 2048 pages, pin 2024.1 in the lock file, and spin 5400 rpm disks. A PIN has 4 digits.',
 ])('%j has no password', (text) => {
