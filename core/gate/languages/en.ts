@@ -86,7 +86,7 @@ export const english: Language = {
     /(?<=\bscale (?:of|from) (?:[01](?: to |-))?|\bout of a possible )(?:[015]|10|five|ten)\b/,
     /(?<=(?:\d\.\d|stars?) out of |\d\.\d\/)(?:5|five|10)\b|(?<=out of )(?:5|five)(?:\.0)? stars/,
   ],
-  perOne: [/(?<=\bper )/],
+  rateBase: [/(?<=\bper )/],
   looselySaid: [
     /half|twice(?! as )|(?:double|triple|zero)\b|(?<=\ba )dozen\b|(?<=\b(?:the|these) )two\b|two of\b/,
     /\d\d?(?:st|nd|rd|th)[ -]century|\d{1,4}[ -](?:words?|sentences|paragraphs)\b/,

@@ -160,8 +160,8 @@ export interface Patterns {
   onePeriod: RegExp[];
   /** Tried where a number starts: it only orders things. */
   noQuantity: RegExp[];
-  /** Tried where a 1 starts: it is the base of a rate, as in "per 1 kWh". */
-  perOne: RegExp[];
+  /** Tried where a number starts: it is the base of a rate, as in "per 100 kWh". */
+  rateBase: RegExp[];
   /** Tried where a number starts: it is as often a way of speaking as a count. */
   looselySaid: RegExp[];
   /** Tried where "one" starts: it is a number there, not an article or a pronoun. */

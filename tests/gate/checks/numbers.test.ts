@@ -258,6 +258,9 @@ describe('what follows from the evidence in other words', () => {
     ja | It costs 27 yen a call. | 1万件あたり27円かかる。 | 1万
     ja | It costs 27 yen a kWh. | 10 kWhあたり27円かかる。 | 10 kWh
     en | It costs $3 a GB. | It costs $3 per 1 GB.
+    en | It costs $3 per 1M tokens. | It costs $3 per 1 token. | 1
+    en | It costs 27 yen per 100 kWh. | It costs 27 yen per 1 kWh. | 1 kWh
+    ja | 100kWhあたり27円です。 | 1kWhあたり27円です。 | 1kWh
     en | It costs $3 a month. | It costs $3 per 1 year. | $3
     ja | got the old file 21 and 22 dec | 22日は前日のファイルが渡った。
     ja | took the delay off on the 22nd, fine since | 22日に遅延を外した。

@@ -15,7 +15,7 @@ const NO_QUANTITY = anyPattern(
   /(?<=(?:^|\n|[.:;。)] )[ (#]{0,2})\d\d?(?:(?:\.\d\d?)?[.)](?= \S)|: )/,
   /(?<=\[\^?)\d\d?\]|(?<=\()\d\)(?= \w)/,
 );
-const PER_ONE = anyPattern('perOne');
+const RATE_BASE = anyPattern('rateBase');
 const LOOSELY_SAID = anyPattern('looselySaid');
 const STATED_ONE = anyPattern('statedOne');
 /** Set phrases whose digits state no quantity. */
@@ -33,7 +33,7 @@ export function standingOf(said: Said): Standing {
   const is = (pattern: RegExp) => matchAt(pattern, lower, figure.start) !== null;
 
   if (figure.form === 'identifier' || isTerm(said) || spanAt(weekdays, figure.start)) return 'no-claim';
-  if (value === 1 && is(PER_ONE)) return 'no-claim';
+  if (value === 1 && is(RATE_BASE)) return hasOtherBase(said) ? 'claim' : 'no-claim';
   if (figure.form === 'ordinal-word') return value <= 2 ? 'no-claim' : 'manner-of-speaking';
   if (figure.form === 'words' && value === 1) {
     if (is(STATED_ONE) || (unit && !IDIOMATIC_UNITS.includes(unit.dimension))) return 'claim';
@@ -47,6 +47,17 @@ export function standingOf(said: Said): Standing {
   if (countsOwnItems(said, value, isOwnKind)) return isOwnKind ? 'no-claim' : 'manner-of-speaking';
   const isPair = value === 2 && (isOwnKind || (figure.form === 'words' && context.counted.length > 0));
   return isPair ? 'manner-of-speaking' : 'claim';
+}
+
+/** "Per 1 kWh" is only "per kWh", unless the evidence gives a rate per 100 kWh. */
+function hasOtherBase({ paragraph, figure }: Said): boolean {
+  const dimension = figure.amounts[0]?.unit?.dimension;
+  return paragraph.scope.some(({ lower, values }) =>
+    values.figures.some(
+      ({ start, amounts: [amount] }) =>
+        amount && amount.value !== 1 && amount.unit?.dimension === dimension && matchAt(RATE_BASE, lower, start),
+    ),
+  );
 }
 
 function isTerm({ subject, figure }: Said): boolean {

@@ -28,7 +28,7 @@ export const japanese: Language = {
     /(?<=第)[一二三四五1-5][にのは]|[\d二三四五]つ目/,
     /(?<=(?:^|\n|。 )[ (第]{0,2})[\d一二三四五六七八九十]{1,2}[.)](?= \S|[\u3040-\u9fff])/,
   ],
-  perOne: [new RegExp(`[1一] ?[a-z\\u30a1-\\u9fff]{1,8}? ?(?:${PER.join('|')})`)],
+  rateBase: [new RegExp(`(?:\\d[\\d,]{0,12}|[一十百千]) ?[a-z\\u30a1-\\u9fff]{1,8}? ?(?:${PER.join('|')})`)],
   looselySaid: [
     /半(?![減数]|分にな)|1(?:[つ日人回度]|年間?に)|\d\d?世紀/,
     // "On one machine", "the second sheet" and "both", which English says with no figure.
