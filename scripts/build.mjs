@@ -1,12 +1,9 @@
-// Builds the program into dist/, or into the folder given:
-// - bundle-<hash>.cjs is core/ with its libraries. One file starts much sooner than hundreds, and a running daemon, which
-//   has read all of it, is not disturbed when a later build replaces it. Beside it goes V8's code cache.
-// - cli.js starts the bundle.
-// - document-reader.js reads Word, PDF, EPUB and Excel files, and cover-painter.js draws covers.
-import { execFileSync } from 'node:child_process';
+// Bundles core/ and its libraries into one file, cli.js, in dist/ or in the folder given. One file starts much sooner
+// than hundreds, and a running daemon is not disturbed when a later build replaces it. Beside it go
+// document-reader.js, the program that reads Word, PDF, EPUB and Excel files, and cover-painter.js, which draws covers.
 import { readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -23,13 +20,21 @@ const englishOnly = {
   },
 };
 
-/** @satisfies {import('esbuild').BuildOptions} */
-const shared = {
+await rm(outdir, { recursive: true, force: true });
+await build({
   absWorkingDir: root,
+  entryPoints: {
+    cli: 'core/cli/main.ts',
+    'document-reader': 'core/content/documents/document-reader.ts',
+    'cover-painter': 'core/content/cover/cover-painter.ts',
+  },
   outdir,
   bundle: true,
   platform: 'node',
   target: 'node20',
+  format: 'esm',
+  // Libraries written as CommonJS call `require` for Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   // sharp is a native module, which cannot be bundled.
   external: [...Object.keys(peerDependencies), 'pdfjs-dist', 'sharp'],
   plugins: [englishOnly],
@@ -39,50 +44,11 @@ const shared = {
   sourcemap: 'linked',
   sourcesContent: false,
   logLevel: 'warning',
-};
-
-await rm(outdir, { recursive: true, force: true });
-const bundle = await buildBundle();
-await build({
-  ...shared,
-  entryPoints: {
-    cli: 'core/cli/main.ts',
-    'document-reader': 'core/content/documents/document-reader.ts',
-    'cover-painter': 'core/content/cover/cover-painter.ts',
-  },
-  format: 'esm',
-  define: { BUNDLE: JSON.stringify(basename(bundle)) },
-  // Libraries written as CommonJS call `require` for Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });
-writeCodeCache();
 
-/** It is CommonJS, with `require` in place of `import()`, because Node 20 has no code cache for ES modules. */
-async function buildBundle() {
-  const { metafile } = await build({
-    ...shared,
-    entryPoints: ['core/cli/bundle.ts'],
-    entryNames: '[name]-[hash]',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
-    metafile: true,
-  });
-  const file = resolve(root, Object.keys(metafile.outputs).find((path) => path.endsWith('.cjs')) ?? '');
-  // V8 keeps a program's source in memory, at two bytes a character if any one is outside Latin-1. esbuild escapes those
-  // in strings, and leaves them in regular expressions, where an escape means the same.
-  /** @param {string} character */
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  await writeFile(file, (await readFile(file, 'utf8')).replaceAll(/[\u0080-\uffff]/g, escaped));
-  return file;
-}
-
-/** The cache holds the functions that have run. `help` loads every command, and so most of the modules. */
-function writeCodeCache() {
-  const code = `(await import(${JSON.stringify(pathToFileURL(resolve(outdir, 'cli.js')))})).writeCache()`;
-  // A cache made under other V8 flags would be refused.
-  const env = { ...process.env, NODE_OPTIONS: '' };
-  execFileSync(process.execPath, ['--input-type=module', '--eval', code, 'cli.js', 'help'], { env });
-}
+// V8 keeps a program's source in memory, at two bytes a character if any one is outside Latin-1. esbuild escapes those in
+// strings, and leaves them in regular expressions, where an escape means the same.
+const program = resolve(outdir, 'cli.js');
+/** @param {string} character */
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+await writeFile(program, (await readFile(program, 'utf8')).replaceAll(/[\u0080-\uffff]/g, escaped));

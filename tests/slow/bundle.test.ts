@@ -1,9 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { shippedPath, VERSION } from '../../core/io/shipped.ts';
+import { shippedPath } from '../../core/io/shipped.ts';
 import { eventually } from '../support/daemon.ts';
 import { temporaryFolder } from '../support/folders.ts';
 import { workspace } from '../support/workspace.ts';
@@ -20,18 +20,6 @@ function installed() {
 }
 
 const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: 'utf8', env: {}, stdio: 'pipe' });
-
-test('V8 accepts the code cache, and the program also starts with one that is damaged, missing or unreadable', () => {
-  const { dist, bin } = installed();
-  const probe = `import(process.argv[1]).then(({ script }) => console.log(script.cachedDataRejected))`;
-  expect(node('--eval', probe, bin, '--version')).toBe(`${VERSION}\nfalse\n`);
-  const cache = join(dist, String(readdirSync(dist).find((name) => name.endsWith('.cache'))));
-  const damaged = readFileSync(cache).fill(0, 400_000, 416_384);
-  for (const spoil of [() => writeFileSync(cache, damaged), () => rmSync(cache), () => mkdirSync(cache)]) {
-    spoil();
-    expect(node('--eval', probe, bin, '--version')).toBe(`${VERSION}\nundefined\n`);
-  }
-});
 
 test('with source maps on, a stack names the source files', () => {
   const probe = `process.stdout.write = () => console.error(new Error().stack) ?? process.exit(1); import(process.argv[1])`;

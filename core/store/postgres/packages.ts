@@ -5,8 +5,7 @@ export async function optionalPackage<Module>(name: string, loading: Promise<Mod
   try {
     return await loading;
   } catch (cause) {
-    // The bundle loads it with `require`, and this is the code that `require` gives.
-    if (errorCode(cause) !== 'MODULE_NOT_FOUND') throw cause;
+    if (errorCode(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
     throw new Failure('config', `\`database_url\` is set, but the package ${name} is not installed`, {
       fix: 'Run `npm install pg bullmq` where harness-ops is installed (with `-g` if it is global).',
       cause,

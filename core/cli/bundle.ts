@@ -1,4 +1,0 @@
-// Where the bundle begins. main.ts loads it.
-import './jitless.ts';
-
-export { runProgram } from './program.ts';
