@@ -10,13 +10,17 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(process.argv[2] ?? `${root}dist`);
 const { peerDependencies } = JSON.parse(await readFile(`${root}package.json`, 'utf8'));
 
-/** @type {import('esbuild').Plugin} Leaves out zod's messages in other languages, which are half of its size. */
-const englishOnly = {
-  name: 'english-only',
+/**
+ * @type {import('esbuild').Plugin} Leaves out the locales that we never ask a library for. They are half of zod, and
+ * transliterate would build a table for each at every start.
+ */
+const withoutLocales = {
+  name: 'without-locales',
   setup(plugin) {
     plugin.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
       contents: "export { default as en } from './en.js';",
     }));
+    plugin.onLoad({ filter: /transliterate.locale-replacements\.js$/ }, () => ({ contents: 'export default {};' }));
   },
 };
 
@@ -36,8 +40,8 @@ await build({
   // Libraries written as CommonJS call `require` for Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   // sharp is a native module, which cannot be bundled.
-  external: [...Object.keys(peerDependencies), 'pdfjs-dist', 'sharp'],
-  plugins: [englishOnly],
+  external: [...Object.keys(peerDependencies), 'linkedom', 'pdfjs-dist', 'sharp'],
+  plugins: [withoutLocales],
   minify: true,
   // Keeps a crash report short, since Node prints the whole line that threw.
   lineLimit: 200,

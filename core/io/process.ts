@@ -1,14 +1,14 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import { SECOND } from './clock.ts';
 import { redact } from './secrets.ts';
-
-import { type Ending, type Limits, type ProcessResult, supervise } from './supervise.ts';
+import { type Ending, type Limits, type ProcessResult, type Running, supervise } from './supervise.ts';
 import { refusalToStart, tethered } from './tether.ts';
 
 export type { Ending, ProcessResult };
@@ -27,39 +27,40 @@ const STDERR_TAIL = 500;
  * that nothing ran.
  */
 export async function runProcess(command: string | string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { cwd, env = process.env, input, signal } = options;
-  if (signal?.aborted) return withoutOutput({ kind: 'aborted' });
+  if (options.signal?.aborted) return withoutOutput({ kind: 'aborted' });
   if (command.length === 0) return withoutOutput({ kind: 'not-started', reason: 'the command is empty' });
   if ([command].flat().some((part) => part.includes('\0')))
     return withoutOutput({ kind: 'not-started', reason: 'the command holds a NUL character' });
 
-  const stdin = input === undefined ? 'ignore' : namelessFile(input);
-  const child = execa('/bin/sh', tethered(command), {
-    cwd,
-    env,
-    extendEnv: false,
-    // execa passes on any open descriptor, though its types list only the first ten.
-    stdio: [stdin as 'ignore' | 9, 'pipe', 'pipe', 'pipe'],
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
-  if (stdin !== 'ignore') closeSync(stdin);
-  const { pid, stdout, stderr } = child;
-  const tether = child.stdio[3];
-  if (pid === undefined || !(tether instanceof Writable)) {
-    const { originalMessage = 'unknown cause' } = await child;
-    return withoutOutput({ kind: 'not-started', reason: originalMessage.split('\n')[0] ?? '' });
+  const child = await start(command, options).catch((error: Error) => error);
+  if (child instanceof Error) {
+    // Node reports a missing folder as a missing program.
+    const reason = existsSync(options.cwd) ? child.message : `the folder ${options.cwd} does not exist`;
+    return withoutOutput({ kind: 'not-started', reason });
   }
+  const result = await supervise(child, options);
+  const reason = result.ending.kind === 'exited' && refusalToStart(command, result.ending.code, result.stderr);
+  return reason ? withoutOutput({ kind: 'not-started', reason }) : result;
+}
 
+async function start(command: string | string[], { cwd, env, input }: ProcessOptions): Promise<Running> {
+  const stdin = input === undefined ? 'ignore' : namelessFile(input);
+  let child: ChildProcess;
+  try {
+    child = spawn('/bin/sh', tethered(command), { cwd, env, stdio: [stdin, 'pipe', 'pipe', 'pipe'], detached: true });
+  } finally {
+    if (stdin !== 'ignore') closeSync(stdin);
+  }
+  await once(child, 'spawn');
+  const { pid, stdout, stderr, stdio } = child;
+  const tether = stdio[3];
+  if (!pid || !stdout || !stderr || !(tether instanceof Writable)) throw new Error('it was given no pipes');
   const exit = new Promise<Ending>((resolve) => {
     child.once('exit', (code, signal) =>
       resolve(code === null ? { kind: 'killed', signal: String(signal) } : { kind: 'exited', code }),
     );
   });
-  const result = await supervise({ pid, stdout, stderr, tether, exit }, options);
-  const reason = result.ending.kind === 'exited' && refusalToStart(command, result.ending.code, result.stderr);
-  return reason ? withoutOutput({ kind: 'not-started', reason }) : result;
+  return { pid, stdout, stderr, tether, exit };
 }
 
 export function succeeded({ ending }: ProcessResult): boolean {

@@ -32,7 +32,7 @@ const GRACE = 2 * SECOND;
  */
 const DRAIN = 250;
 
-interface Running {
+export interface Running {
   pid: number;
   stdout: Readable;
   stderr: Readable;

@@ -1,6 +1,8 @@
 // Readability is good at finding where a page's content is, and drops too much of it: whatever has "header" or "meta" in
 // its class, lists of links, asides. So it only points at the content, which is then taken from the page as it was.
-import { parseHTML } from 'linkedom';
+
+// linkedom stays outside the bundle, since it is large and only a domain that reads pages needs it.
+const { parseHTML } = await import('linkedom');
 
 /** The part of linkedom's elements that is used here. */
 interface Element {
