@@ -39,7 +39,7 @@ await build({
   format: 'esm',
   // Libraries written as CommonJS call `require` for Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  // sharp is a native module, which cannot be bundled.
+  // sharp is a native module, which cannot be bundled. linkedom and PDF.js are large, and few runs need them.
   external: [...Object.keys(peerDependencies), 'linkedom', 'pdfjs-dist', 'sharp'],
   plugins: [withoutLocales],
   minify: true,
