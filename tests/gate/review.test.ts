@@ -144,6 +144,7 @@ test.each([
   ['It waits 90 seconds.', 'timeout default 30', false],
   ['It is in v2.4.0.', 'release 2.4.1', false],
   ['It began on June 20.', 'tue 6/30', false],
+  ['It began on June 23.', 'tue 6/30', false],
   ['It was mended on 4 December.', '24 Nov it broke; mended on the 4th', true],
   ['It was mended on 5 December.', '24 Nov it broke; mended on the 4th', false],
   ['It was mended on 4 January.', '24 Nov it broke; mended on the 4th', false],
@@ -154,6 +155,25 @@ test.each([
 ])('%s restated from "%s": %s', (sentence, quote, isAccepted) => {
   const { findings, claims } = answered(sentence, { answer: 'restated', quotes: quotes(quote) });
   expect([findings.length === 0, claims.some(({ proof }) => proof === 'restated')]).toEqual([isAccepted, isAccepted]);
+});
+
+test.each([
+  ['2027-01-18', '16 January', 'restated', undefined, true],
+  ['2027-01-18', '23 January', 'restated', undefined, true],
+  ['2027-01-18', '15 January', 'restated', undefined, false],
+  ['2027-01-18', '9 January', 'restated', undefined, false],
+  ['2027-01-01', '26 December', 'restated', undefined, true],
+  ['2027-01-01', '27 December', 'restated', undefined, false],
+  ['2027-01-18', '16 January', 'worked', '18 - 2', true],
+  ['2027-01-18', '15 January', 'worked', '18 - 3', false],
+  ['2027-01-18', '20 January', 'worked', '18 + 2', false],
+])('"Sat" in a note of %s is %s, answered %s (%s): %s', (noted, date, answer, expression, isAccepted) => {
+  const evidence = [{ id: 'E1', own: true, text: `${noted} notes\n\nSat: tried the loan unit` }];
+  const review = open(`I tried the loan unit on ${date}.`, { evidence });
+  const proof = { question: 'Q1', answer, expression, quotes: quotes(noted, 'Sat: tried') };
+  expect(review.request?.questions).toHaveLength(1);
+  while (review.request) review.take({ ...reply(supported('tried the loan unit')), answers: [proof] });
+  expect(kinds(review)).toEqual(isAccepted ? [] : ['date']);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { Lookup } from '../evidence/lookup.ts';
 import { anyWord } from '../languages/index.ts';
 import { matchAt, type Span, spanAt, spansIn } from '../text/span.ts';
 import type { DateMention, Day } from '../values/dates.ts';
-import type { ReadText } from '../values/read-text.ts';
+import { dateBeside, weekdayOf } from '../values/days.ts';
 import type { WeekdayMention } from '../values/weekdays.ts';
 import { absence } from './absence.ts';
 import { backed, doubtful, type Outcome, says, ungrounded } from './outcome.ts';
@@ -85,15 +85,6 @@ function* entriesOf(item: Item): Iterable<[number | string, Span]> {
   }
 }
 
-function dateBeside({ values: { dates } }: ReadText, { start, end, days }: WeekdayMention): DateMention | undefined {
-  const date = spanAt(dates, end + 2) ?? spanAt(dates, start - 2);
-  return days.length === 1 && date?.readings[0]?.day ? date : undefined;
-}
-
 function datedKey(weekday: number | undefined, { month, day }: Day = {}): string {
   return `${weekday} on ${month}/${day}`;
-}
-
-function weekdayOf({ year, month, day }: Day = {}): number | undefined {
-  return year && month && day ? new Date(Date.UTC(year, month - 1, day)).getUTCDay() : undefined;
 }

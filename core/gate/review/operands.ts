@@ -2,7 +2,7 @@ import type { Passage } from '../evidence/item.ts';
 import { sensesOf } from '../languages/index.ts';
 import { foldCase } from '../text/fold.ts';
 import type { Day } from '../values/dates.ts';
-import { daysOf } from '../values/days.ts';
+import { daysBetween, daysOf, isCalledByWeekday, loneWeekdays } from '../values/days.ts';
 import type { Amount } from '../values/figure.ts';
 import { UNITS } from '../values/unit-names.ts';
 import type { Operand } from './expression.ts';
@@ -62,7 +62,13 @@ export class Operands {
     const isHeat = value.type === 'figure' && value.figure.amounts.some((it) => it.unit?.dimension === 'temperature');
     const offsets = Array.from({ length: 2 * WIDEST_OFFSET }, (_, half) => [(half + 1) / 2, (half + 1) * 30]).flat();
     const zones = value.type === 'time' && ZONE.test(sentence) ? offsets : [];
+    const weekdays = passages.flatMap((it) => within(loneWeekdays(it.item), it));
+    // "Sat" in a note of Monday the 18th is 18 - 2.
+    const toWeekday = (value.type === 'date' ? value.date.readings : []).flatMap((said) =>
+      this.days.filter((day) => isCalledByWeekday(said, day, weekdays)).map((day) => daysBetween(said, day)),
+    );
     this.#addends = [
+      ...toWeekday,
       ...(isDated ? [...DATE_CARRIES, today.year, today.month, today.day] : []),
       ...(this.minutes.length > 0 ? [...TIME_CARRIES, ...zones] : []),
       ...(isHeat ? [FREEZING_IN_FAHRENHEIT] : []),

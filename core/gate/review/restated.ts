@@ -5,8 +5,7 @@ import { agreement } from '../evidence/agreement.ts';
 import type { Item, Passage } from '../evidence/item.ts';
 import type { Bound } from '../languages/language.ts';
 import type { Span } from '../text/span.ts';
-import type { Day } from '../values/dates.ts';
-import { daysBetween, daysOf, isSameDay, loneDays } from '../values/days.ts';
+import { daysBetween, daysOf, isCalledByWeekday, isSameDay, loneDays, loneWeekdays } from '../values/days.ts';
 import type { Amount } from '../values/figure.ts';
 import { shareAround } from '../values/shares.ts';
 import { isCurrency, PERCENT } from '../values/units.ts';
@@ -27,17 +26,17 @@ export function whyNotRestated(subject: Subject, value: Value, passages: Passage
     case 'figure':
       return whyNotThisFigure(subject, value, passages);
     case 'date': {
-      const [dates, weekdays] = [quoted((item) => item.dates), quoted((item) => item.weekdays)];
-      const days = dates.flatMap(daysOf);
+      const days = quoted((item) => item.dates).flatMap(daysOf);
       const pairs = value.date.readings.flatMap((said) => days.map((day) => [said, day] as const));
-      // A day of the week with no date of its own may be the one that is meant, in the week of a date that is given.
-      const week = weekdays.length > dates.length ? 7 : -1;
-      // So may "the 4th", within a month of one.
+      // A weekday with no date of its own may be the day that is meant. So may "the 4th", within a month of a date.
+      const weekdays = quoted(loneWeekdays);
       const alone = quoted(loneDays).map(({ amounts }) => amounts[0]?.value);
-      const reach = (said: Day) => (alone.includes(said.day) ? 30 : week);
       return unlessAny(
         pairs.filter(([said, day]) => isSameDay(said, day) !== undefined),
-        ([said, day]) => isSameDay(said, day) || (daysBetween(said, day) ?? Infinity) <= reach(said),
+        ([said, day]) =>
+          isSameDay(said, day) ||
+          isCalledByWeekday(said, day, weekdays) ||
+          (alone.includes(said.day) && (daysBetween(said, day) ?? Infinity) <= 30),
       );
     }
     case 'time':

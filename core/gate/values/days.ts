@@ -1,7 +1,9 @@
 import { DAY } from '../../io/clock.ts';
+import { spanAt } from '../text/span.ts';
 import type { DateMention, Day } from './dates.ts';
 import type { Figure } from './figure.ts';
 import type { ReadText } from './read-text.ts';
+import type { WeekdayMention } from './weekdays.ts';
 
 const PARTS = ['year', 'quarter', 'month', 'day'] as const;
 
@@ -13,6 +15,19 @@ export function daysOf({ readings, until }: DateMention): Day[] {
 /** The ordinals that may be days of the month: "on the 22nd", but not "the 22nd floor". */
 export function loneDays(text: ReadText): Figure[] {
   return text.values.figures.filter((it) => it.form === 'ordinal' && text.contextOf(it).counted.length === 0);
+}
+
+/** The weekdays that have no date of their own: "Sat", but not "tue 6/30". */
+export function loneWeekdays(text: ReadText): WeekdayMention[] {
+  return text.weekdays.filter((it) => !dateBeside(text, it));
+}
+
+export function dateBeside(
+  { values: { dates } }: ReadText,
+  { start, end, days }: WeekdayMention,
+): DateMention | undefined {
+  const date = spanAt(dates, end + 2) ?? spanAt(dates, start - 2);
+  return days.length === 1 && date?.readings[0]?.day ? date : undefined;
 }
 
 /** Whether two dates agree as far as both are written. It is `undefined` if they have no part in common. */
@@ -28,4 +43,20 @@ export function daysBetween(a: Day, b: Day): number | undefined {
   const time = ({ month = 1, day = 1, ...given }: Day) => Date.UTC(given.year ?? year, month - 1, day);
   const days = Math.abs(time(a) - time(b)) / DAY;
   return a.year && b.year ? days : Math.min(days, 365 - days);
+}
+
+/** From Sunday, 0. */
+export function weekdayOf({ year, month, day }: Day = {}): number | undefined {
+  return year && month && day ? new Date(Date.UTC(year, month - 1, day)).getUTCDay() : undefined;
+}
+
+/**
+ * Whether `said` may be the day that a note of the day `known` calls by a weekday alone, such as "Sat": it is within a
+ * week, and falls on that weekday if the year is known.
+ */
+export function isCalledByWeekday(said: Day, known: Day, weekdays: WeekdayMention[]): boolean {
+  if ((daysBetween(said, known) ?? Infinity) > 7) return false;
+  const yearsOn = Math.round(((known.month ?? 0) - (said.month ?? 0)) / 12);
+  const weekday = weekdayOf({ ...said, year: said.year ?? (known.year && known.year + yearsOn) });
+  return weekdays.some(({ days }) => weekday === undefined || days.includes(weekday));
 }
