@@ -10,7 +10,7 @@ import { channelsOf, type DomainChannel } from '../workspace/wiring.ts';
 import { type Listed, postsHeldBy, stemsFor } from './listing.ts';
 
 /** A public article of a domain: one of ours, or one that a channel already held. It is never evidence. */
-export interface ArchivedPost extends Pick<Listed, 'title' | 'summary' | 'file' | 'stems'> {
+export interface ArchivedPost extends Pick<Listed, 'title' | 'summary' | 'tags' | 'file' | 'stems'> {
   language: string;
   /** An ISO time. */
   publishedAt: string;
@@ -75,11 +75,11 @@ async function joined(reader: Reader, held: Held[]): Promise<ArchivedPost[]> {
   const copies = new Map<string | undefined, Listed>();
   const theirs: ArchivedPost[] = [];
   for (const { post, language, channel } of held) {
-    const { title, summary, file, stems, publishedAt, url, marked = false } = post;
+    const { title, summary, tags, file, stems, publishedAt, url, marked: generated = false } = post;
     if (sent.has(`${channel} ${post.ref}`) || (url && sent.has(url))) copies.set(url, post);
     // A replay's journal ends in the past, and must not meet the posts that came of it.
-    else if (!marked || !reader.workspace.dryRun)
-      theirs.push({ title, summary, file, stems, language, publishedAt, urls: url ? [url] : [], generated: marked });
+    else if (!generated || !reader.workspace.dryRun)
+      theirs.push({ title, summary, tags, file, stems, language, publishedAt, urls: url ? [url] : [], generated });
   }
   return withoutCrossPosts([...ourArticles(state, copies), ...theirs, ...adoptedArticles(reader, state)]).sort(
     (a, b) => Number(b.publishedAt > a.publishedAt) - Number(b.publishedAt < a.publishedAt),
@@ -98,7 +98,8 @@ function ourArticles(state: DomainState, listed: Map<string | undefined, Listed>
     const copy = urls.map((url) => listed.get(url)).find((it) => it?.title === title);
     const publishedAt = new Date(copies[0].sentAt).toISOString();
     const stems = copy?.stems ?? stemsFor(title);
-    return { title, stems, language: draft.language, publishedAt, urls, generated: !draft.submitted, hash };
+    const { language, submitted } = draft;
+    return { title, tags: copy?.tags, stems, language, publishedAt, urls, generated: !submitted, hash };
   });
 }
 

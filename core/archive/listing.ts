@@ -27,6 +27,7 @@ const Listed = z.object({
   url: z.string().optional(),
   publishedAt: z.string(),
   summary: z.string().optional(),
+  tags: z.array(z.string()).optional(),
   marked: z.boolean().optional(),
   file: z.string().optional(),
   stamp: z.string().optional(),

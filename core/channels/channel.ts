@@ -192,6 +192,7 @@ export interface ExistingPost {
   /** An ISO time. */
   publishedAt: string;
   summary?: string;
+  tags?: string[];
   /** As Markdown, where the listing has it. */
   body?: string;
   /** It bears a mark of harness-ops. */

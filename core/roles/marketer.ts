@@ -15,6 +15,8 @@ export interface MarketerTask extends Task {
   limits: string[];
   rules: string[];
   ownPosts: EarlierPost[];
+  /** The tags that the site already uses. */
+  tags: string[];
   voice: Passage[];
   /** The images that it may show, and whether the operator's command will make more. */
   images: { name: string; cover: boolean; description?: string }[];
@@ -47,6 +49,7 @@ const FORMATS: Partial<Record<Format, string>> = {
 const BROWSING =
   'You may search the web. Link any page that you rely on: code fetches it, and checks you against that copy.';
 
+const TAGGING = 'Take `tags` from these, spelled as they are. Add one only for a subject that none of them covers.';
 const SHOWING = 'Show an image by its file name alone, as ![what it shows](name.png). No others exist.';
 const PREPARING =
   "The operator's program makes more images from your draft. You may show any that the strategy says it makes.";
@@ -82,6 +85,7 @@ export const marketer: Role<MarketerTask, z.infer<typeof Reply>> = {
     limits,
     rules,
     ownPosts,
+    tags,
     voice,
     images,
     canPrepare,
@@ -93,6 +97,7 @@ export const marketer: Role<MarketerTask, z.infer<typeof Reply>> = {
   }) => [
     voiceSection(voice),
     earlierPostsSection('Our earlier posts (to link, not evidence)', ownPosts),
+    ['Our tags', tags.length > 0 ? `${TAGGING}\n${JSON.stringify(tags)}` : undefined],
     ['Images', imageLines(images, canPrepare)],
     ['Binding rules', rules],
     ['Limits', limits],

@@ -19,10 +19,11 @@ const SITE = {
   'content/posts/redis.md': post(
     'Our job queue on Redis',
     'I have always liked 9,000 boring tools. See [this](/gone/).',
+    'tags: [redis, tools]',
   ),
-  'content/posts/garden/index.md': post('Gardening', 'Soil first.', 'description: On compost.'),
-  'content/posts/secret.md': post('The queue acquisition', 'Unannounced.', 'draft: true'),
-  'content/posts/redis.ja.md': post('Redisのジョブキュー', '退屈な道具が好きです。'),
+  'content/posts/garden/index.md': post('Gardening', 'Soil first.', 'description: On compost.\ntags:\n  - tools'),
+  'content/posts/secret.md': post('The queue acquisition', 'Unannounced.', 'draft: true\ntags: [acquisition]'),
+  'content/posts/redis.ja.md': post('Redisのジョブキュー', '退屈な道具が好きです。', 'tags: [ジョブキュー]'),
 };
 const PAGES = ['/posts/redis/', '/posts/garden/', '/chart.png', '/about/', '/ja/redis/'];
 
@@ -55,6 +56,7 @@ test('each role meets the related posts of a repository, and a draft links them 
     expect(prompt).not.toMatch(/acquisition|ジョブキュー/);
   }
   expect(prompts[1]).toContain('On compost.');
+  expect(prompts[2]).toMatch(/Our tags\n.*\n\["tools","redis"\]\n/);
   expect(prompts[2]).toMatch(/voice\n.*\n\n[\s\S]*> Soil first\.[\s\S]*Topic: Moving to PostgreSQL/);
   expect(origin.read('content/posts/a-faster-job-queue.md')).toContain('![A chart](/chart.png)');
 }, 120_000);

@@ -11,7 +11,7 @@ import type { Job } from '../../workspace/lease.ts';
 import type { Place } from './write/editions.ts';
 
 /** A writer that must link needs more to choose from, or it bends a sentence to fit the nearest. */
-const MOST = { observer: 3, strategist: 5, newest: 8, marketer: 6, whoMustLink: 15 };
+const MOST = { observer: 3, strategist: 5, newest: 8, marketer: 6, whoMustLink: 15, tags: 50 };
 const OPENING = 300;
 
 export async function postsForObserver(job: Job, evidence: Evidence[]) {
@@ -49,6 +49,18 @@ export async function postsForMarketer(job: Job, { edition, source, brief, evide
   const wanted = job.domain.settings.style?.internal_links;
   const most = wanted ? Math.max(MOST.whoMustLink, wanted) : MOST.marketer;
   return described(job, [...new Set([...translations, ...related, ...linkable])].slice(0, most));
+}
+
+/** The tags of the posts in an edition's language, the most used first. A synonym would give the site a second tag page. */
+export async function tagsInUse(job: Job, { format, language }: Place['edition']): Promise<string[]> {
+  if (format !== 'article') return [];
+  const uses = new Map<string, number>();
+  for (const post of await archiveOf(job))
+    if (post.language === language) for (const tag of post.tags ?? []) uses.set(tag, (uses.get(tag) ?? 0) + 1);
+  return [...uses]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MOST.tags)
+    .map(([tag]) => tag);
 }
 
 interface Article extends Pick<Place, 'edition' | 'source'> {

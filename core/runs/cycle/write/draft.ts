@@ -7,7 +7,7 @@ import { describeStyle } from '../../../gate/style.ts';
 import { askRole } from '../../../roles/ask.ts';
 import { linksRule, type MarketerTask, marketer } from '../../../roles/marketer.ts';
 import type { Job } from '../../../workspace/lease.ts';
-import { postsForMarketer } from '../earlier-posts.ts';
+import { postsForMarketer, tagsInUse } from '../earlier-posts.ts';
 import { illustrate, takesNewImages } from '../pictures/illustrate.ts';
 import { byName, type Picture } from '../pictures/picture.ts';
 import { withCitedPages } from './cited-pages.ts';
@@ -50,6 +50,7 @@ export async function askMarketer(job: Job, commission: Commission) {
     limits: await limitsOf(job, commission),
     voice: await voiceFor(job, language, source?.content),
     ownPosts: await postsForMarketer(job, commission),
+    tags: await tagsInUse(job, edition),
     images: format === 'article' ? byName(pictures) : [],
     canPrepare: takesNewImages(edition) && job.domain.settings.prepare !== undefined,
     canBrowse: canBrowse(job, commission),
