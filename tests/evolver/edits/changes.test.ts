@@ -134,6 +134,38 @@ describe('after the operator has edited', () => {
   });
 });
 
+describe('in a paragraph on one line', () => {
+  const text = TEXT.replace('No hype.', 'Be dry. Give real times. Name nobody. No lessons. 丁寧に書く。短く書く。');
+  const EDITS = [
+    ['Be dry.', 'Write as I. Be dry.'],
+    ['real times.', 'real times. Give the weekday.'],
+    ['No lessons', 'No morals'],
+    ['短く書く。', ''],
+  ];
+
+  test('changes to different sentences apply in either order, once, and revert in either order', () => {
+    for (const first of EDITS)
+      for (const second of EDITS.filter((it) => it !== first)) {
+        const [a, b] = [change(...first, text), change(...second, text)];
+        expect(isApplied(applyChange(text, a), b)).toBe(false);
+        const both = applyChange(applyChange(text, a), b);
+        expect(both).toBe(text.replace(...first).replace(...second));
+        expect([isApplied(both, a), applyChange(both, a), applyChange(both, b)]).toEqual([true, undefined, undefined]);
+        expect(revertChange(both, a)).toBe(text.replace(...second));
+        expect(revertChange(both, b)).toBe(text.replace(...first));
+      }
+  });
+
+  test.each([
+    ['is reworded', 'No lessons.', 'No lessons, as a rule.'],
+    ['is only part of one', 'No lessons.', 'Never say: No lessons.'],
+    ['is gone', ' No lessons.', ''],
+    ['is there twice', 'Be dry.', 'Be dry. No lessons.'],
+  ])('a change is stale if its own sentence %s', (_, from, to) => {
+    expect(applyChange(text.replace(from, to), change('No lessons', 'No morals', text))).toBeUndefined();
+  });
+});
+
 test('whatever an adversary gets accepted keeps the locks, applies once and reverts exactly', () => {
   const pieces = [
     '\n',

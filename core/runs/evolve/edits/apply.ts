@@ -1,12 +1,11 @@
-import type { Change, Hunk } from './change.ts';
+import type { Change, Hunk, Patch } from './change.ts';
 import { BLANK, fingerprint, nextText, splice, traceLines } from './lines.ts';
-
-type Patch = Pick<Change, 'base' | 'hunks'>;
+import { rebased } from './sentences.ts';
 
 /** The text with the change made, or `undefined` if its lines have changed since, or it is made already. */
 export function applyChange(text: string, change: Patch): string | undefined {
   const lines = text.split('\n');
-  const hunks = locate(lines.map(fingerprint), change);
+  const hunks = locate(lines.map(fingerprint), rebased(lines, change));
   return hunks && splice(lines, hunks).join('\n');
 }
 
@@ -17,8 +16,9 @@ export function revertChange(text: string, change: Change): string | undefined {
 
 /** For telling, after a crash, whether the file was written. */
 export function isApplied(text: string, change: Change): boolean {
-  const current = text.split('\n').map(fingerprint);
-  const undo = inverse(change);
+  const lines = text.split('\n');
+  const current = lines.map(fingerprint);
+  const undo = rebased(lines, inverse(change));
   if (!locate(current, undo)) return false;
   // A removed line counts only if its neighbours now touch. Otherwise the operator may just have reworded it.
   const places = traceLines(undo.base, current);

@@ -25,3 +25,5 @@ export const Change = z.object({
   diff: z.string().describe('The unified diff, for people to read.'),
 });
 export type Change = z.infer<typeof Change>;
+
+export type Patch = Pick<Change, 'base' | 'hunks'>;
