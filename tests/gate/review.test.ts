@@ -17,6 +17,9 @@ const EVIDENCE = [
 - 24 Nov it broke; mended on the 4th
 - 486 kWh, at 27 yen about 13,100 yen
 - picked 40 notes, 7 by hand. found 27 printed, 9 copies. 4 torn, 2 wet
+- open Tue-Sat, 320 left over in a week
+- 24 sent, 24 arrived
+- closed 22:00. cue at 00:01:43
 - oven at 180 C, for release 2.4.1, with \`sift --since\`. Ana said "we will not ship on hope again"`,
   },
   { id: 'E2', own: false, text: 'The cache is “much\nfaster” in ｖ２, says [the team](https://example.com/a).' },
@@ -74,6 +77,8 @@ describe('a worked figure', () => {
     ['It missed 6 out of 7.', '4 + 2', ['7 by hand', '4 torn, 2 wet'], '6 out of 7 = 4 + 2'],
     ['Each took about 1 second.', '41 / 40', ['41s', '40 notes'], '1 second = 41 / 40'],
     ['It ended on July 1.', '30 + 1 - 30', ['tue 6/30'], 'July 1 = 30 + 1 − 30'],
+    ['That is 64 for each.', '320 / 5', ['Tue-Sat, 320 left'], '64 = 320 / 5'],
+    ['The rate was 100%.', '24 / 24 * 100', ['24 sent, 24 arrived'], '100% = 24 / 24 × 100'],
   ])('%s is %s', (sentence, expression, words, working) => {
     const { calls, findings, claims } = worked(sentence, expression, ...words);
     expect([calls, findings, claims.at(-1)?.working]).toEqual([1, [], working]);
@@ -115,8 +120,21 @@ describe('a worked figure', () => {
     ['It found 34 out of 40 notes.', '(27 + 9) / 40 * 100', ['40 notes', '27 printed, 9 copies']],
     ['It missed 6 out of 10.', '4 + 2', ['7 by hand', '4 torn, 2 wet']],
     ['It ended on March 1.', '30 + 1 - 30', ['tue 6/30']],
+    ['The rate was 100%.', '27 / 27 * 100', ['27 printed, 9 copies']],
+    ['The rate was 100%.', '(27 + 9) / (27 + 9) * 100', ['27 printed, 9 copies']],
   ])('%s is not %s', (sentence, expression, words) => {
     expect(worked(sentence, expression, ...words).findings).toHaveLength(1);
+  });
+
+  test("may be the 100% of a table's total", () => {
+    const review = open('| Kind | Share |\n|---|---|\n| Total | 100% |');
+    const proof = { answer: 'worked', expression: '(27 + 9) / (27 + 9) * 100', quotes: quotes('27 printed, 9 copies') };
+    const verdicts = asked(review).map(() => supported('27 printed, 9 copies'));
+    review.take({ ...reply(...verdicts), answers: [{ question: 'Q1', ...proof }] });
+    expect(review.result.reviewed).toMatchObject({
+      findings: [],
+      claims: expect.arrayContaining([expect.objectContaining({ text: '100%', proof: 'worked' })]),
+    });
   });
 
   test('that fails is still a finding when its sentence is objected to, so that one waiver hides nothing', () => {
@@ -149,6 +167,9 @@ test.each([
   ['It was mended on 5 December.', '24 Nov it broke; mended on the 4th', false],
   ['It was mended on 4 January.', '24 Nov it broke; mended on the 4th', false],
   ['It began at 16:30.', '14:02 deploy', false],
+  ['We left at ten.', 'closed 22:00', true],
+  ['We left at eleven.', 'closed 22:00', false],
+  ['The cue is at forty-three.', 'cue at 00:01:43', true],
   ['It is in v2.5.', 'release 2.4.1', false],
   ['Run `sift --until` now.', 'sift --since', false],
   ['Ana said "we will never ship on hope".', 'we will not ship on hope again', false],

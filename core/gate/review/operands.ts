@@ -54,6 +54,10 @@ export class Operands {
       }),
       ...this.days.flatMap(({ year, month, day }) => [year, month, day].flatMap((part) => part ?? [])),
       ...this.minutes.flatMap((minute) => [minute, minute / 60, Math.floor(minute / 60), minute % 60]),
+      // "Tue-Sat" is five days.
+      ...passages
+        .flatMap((it) => within(it.item.weekdays, it))
+        .flatMap(({ days }) => (days.length > 1 ? days.length : [])),
       // The parts of `3m20s` and `14:02:31`.
       ...(words.match(/(?<![\d.,])\d+(?=[:hms時分秒]|$)|(?<=\d[:hm])\d+/gm) ?? []).map(Number),
     ];

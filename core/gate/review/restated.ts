@@ -77,6 +77,10 @@ function whyNotThisFigure(
   passages: Passage[],
 ) {
   const said = { reading: draft, figure, context: draft.contextOf(figure) };
+  const isBare = figure.form !== 'phrase' && said.context.counted.length === 0 && !figure.amounts[0]?.unit;
+  const onClock = isBare ? passages.flatMap(clockNumbersIn) : [];
+  if (figure.amounts.some(({ value }) => onClock.includes(value))) return undefined;
+
   const sidesIn = ({ item, ...span }: Passage) =>
     within(item.values.figures, span)
       .flatMap((it) => (isYear(item, it) ? [] : [it, shareAround(item, it) ?? it]))
@@ -91,9 +95,17 @@ function whyNotThisFigure(
   const objections = agreeing.map(({ side }) => qualifierObjection(said, side));
   if (agreeing.length > 0) return objections.includes(undefined) ? undefined : `it ${objections[0]}`;
   if (pairs.some(({ a, b }) => a.unit && b.unit && a.value === b.value)) return 'the quotes give it in another unit';
-  return pairs.some(({ a, b }) => areComparable(said, a, b))
+  return onClock.length > 0 || pairs.some(({ a, b }) => areComparable(said, a, b))
     ? `${DISAGREES}. If it is calculated, answer worked`
     : undefined;
+}
+
+/** The numbers by which a quoted time may be told: "at ten" for 22:00, or "one minute forty" for 00:01:40. */
+function clockNumbersIn(passage: Passage): number[] {
+  return within(passage.item.values.times, passage).flatMap((time) => [
+    ...time.minutes.map((minute) => Math.floor(minute / 60) % 12 || 12),
+    ...(passage.item.words(time).match(/[1-9]\d*/g) ?? []).map(Number),
+  ]);
 }
 
 /** Code cannot compare a word such as "half", or a measure that it does not know, with an amount of another kind. */

@@ -13,12 +13,19 @@ type Figure = Extract<Value, { type: 'figure' }>;
 const ROUNDED_TOTAL = 0.02;
 
 /** The working to show, or why the expression does not prove the value. */
-export function checkWorking(value: Value, written: string, given: Operands): { working: string } | string {
+export function checkWorking(
+  value: Value,
+  written: string,
+  given: Operands,
+  sentence: string,
+): { working: string } | string {
   const expression = parseExpression(written);
   if (expression === undefined) return 'its expression is not plain numbers with + - * / and parentheses';
   const stray = given.strayAmong(operandsOf(expression));
   if (stray) return `${stray.value} is neither in its quotes nor a constant of units or the calendar`;
-  const fault = whyNotEqual(value, written, expression, given) ?? whyIdle(value, expression, given);
+  const fault =
+    whyNotEqual(value, written, expression, given) ??
+    (isWhole(value, expression, given, sentence) ? undefined : whyIdle(value, expression, given));
   return fault ?? { working: print(expression, (part) => asTime(part, given)) };
 }
 
@@ -104,6 +111,14 @@ function unitOf(part: Expression, given: Operands): Unit | undefined {
   }
   const [left, right] = [unitOf(part.left, given), unitOf(part.right, given)];
   return '+-'.includes(part.operator) && left === right ? left : undefined;
+}
+
+/** 100% cancels out and is still true of "24 of 24", or of the total in a table's row. */
+function isWhole(value: Value, expression: Expression, { amounts }: Operands, sentence: string): boolean {
+  const [said] = value.type === 'figure' ? value.figure.amounts : [];
+  const [whole] = termsOf(expression).below;
+  if (said?.unit !== UNITS.percent.unit || said.value !== 100 || whole === undefined) return false;
+  return sentence.startsWith('|') || amounts.filter((it) => it.value === whole).length > 1;
 }
 
 /** A quoted number that cancels out, as in `60 * 45 / 45`, proves nothing. */

@@ -48,6 +48,8 @@ const DAY_AND_MONTH = '(?<first>\\d\\d?)/(?<second>\\d\\d?)(?![\\d/])';
 const IN_DIGITS = formats(
   '\\d[-/.]\\d\\d?[-/.]\\d|\\d/\\d',
   '(?<![\\d.])(?<year>[12]\\d{3})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?!\\d|\\.\\d)(?:t(?=\\d))?',
+  // "4 to 31/8/2025" and "4–31.8.2025" give their month once.
+  `${NOT_INSIDE}(?<day>\\d\\d?)(?:[-–]| ${anyWord('to')} )(?<until>\\d\\d?)(?<mark>[/.])(?<month>\\d\\d?)\\k<mark>${YEAR}`,
   `${NOT_INSIDE}(?<first>\\d\\d?)(?<mark>[-/.])(?<second>\\d\\d?)\\k<mark>(?<year>[12]\\d{3}|(?<=/)\\d\\d)(?![\\d/]|\\.\\d)`,
   // "6/30" may be a fraction, unless it has a leading zero, a day of the week or a time.
   `${NOT_INSIDE}(?=0\\d/\\d\\d|\\d\\d/0\\d|\\d\\d?/\\d\\d? ?(?:\\d\\d?:\\d\\d|\\(?${WEEKDAY}(?![a-z])))${DAY_AND_MONTH}`,
@@ -79,6 +81,7 @@ export function readDates(text: string, lower: string, notation: Notation): Date
   const read = (parts: Parts, span: Span) => {
     const readings = readingsOf(parts, notation).filter(isReal);
     if (readings.length === 0 || isOtherWord(text, lower, parts, span, notation)) return undefined;
+    if (parts.mark && parts.until && !isDayRange(parts, notation)) return undefined;
     return { readings, until: parts.until ? { ...readings[0], day: number(parts.until) } : undefined };
   };
   return inOrder([IN_DIGITS, IN_OWN_FORMAT, BY_NAME, BY_QUARTER].flatMap((each) => readFormats(lower, each, read)));
@@ -107,6 +110,11 @@ function readingsOf(parts: Parts, { dayFirst }: Notation): Day[] {
 
 function number(written: string | undefined): number | undefined {
   return written === undefined ? undefined : readKanji(written).value;
+}
+
+/** "2-3/4/2025" is a range of days only if the 3 is a day, and so not where the month may come first. */
+function isDayRange({ day, until }: Parts, { dayFirst }: Notation): boolean {
+  return Number(day) < Number(until) && (dayFirst === true || Number(until) > 12);
 }
 
 /** February 30 is let through, to be refused as a date that the evidence does not have. */

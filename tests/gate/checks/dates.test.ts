@@ -26,6 +26,10 @@ describe('dates', () => {
     en-GB | It shipped on 2024-03-05. | It shipped on 3/5/2024. | 3/5/2024
     en | It runs from March 3 to March 5. | It runs March 3–5.
     en | It runs from March 3 to March 5. | It runs March 3–6. | March 3–6
+    pt | teste: 4 a 31/8/2025 | Foi entre 4 e 31 de agosto.
+    pt | teste: 4 a 31/8/2025 | Foi entre 5 e 31 de agosto. | 5 e 31 de agosto
+    en | trial 4–31.8.2025 | It ran 4–31 August.
+    en | It moved from step 2 to 3/4/2025. | It moved on March 4.
     en | It ran in 2014-15. | It ended in 2015.
     en | It was written in 1994. | It was written in the 1990s.
     en | there since early nov. he retired in march. | It began in November, and he retired in March.
