@@ -156,6 +156,19 @@ describe('in a paragraph on one line', () => {
       }
   });
 
+  test('a change does not go to its twin in another paragraph that has changed', () => {
+    const twins = text.replace('Skip launches.', 'Skip launches. No lessons.');
+    const edited = twins.replace('launches', 'news').replace('nobody. No lessons', 'nobody. Few lessons');
+    expect(applyChange(edited, change('nobody. No lessons', 'nobody. No morals', twins))).toBeUndefined();
+  });
+
+  test('an addition is not made twice, nor a removal taken for done, when a neighbour has changed', () => {
+    const addition = change('nobody.', 'nobody. Give the day.', text);
+    expect(applyChange(text.replace('nobody.', 'nobody. No jokes. Give the day.'), addition)).toBeUndefined();
+    const removal = change(' No lessons.', '', text);
+    expect(isApplied(text.replace('No lessons.', 'No lessons, ever.'), removal)).toBe(false);
+  });
+
   test.each([
     ['is reworded', 'No lessons.', 'No lessons, as a rule.'],
     ['is only part of one', 'No lessons.', 'Never say: No lessons.'],
