@@ -44,6 +44,7 @@ type Reader = Pick<LeasedDomain, 'workspace' | 'domain'>;
 /** A site's files are looked at in every run. An account is listed once a day, or once a week if it is this large. */
 const MANY_POSTS = 500;
 export const LONGEST_SUMMARY = 200;
+const LONGEST_TAG = 50;
 
 /** A channel's public posts. If it cannot be read, its last listing stands in, so that an outage stops no run. */
 export async function postsHeldBy(reader: Reader, channel: DomainChannel): Promise<Listed[]> {
@@ -101,6 +102,7 @@ function listed({ body = '', ...post }: ExistingPost): Listed {
     title,
     publishedAt: iso(Date.parse(post.publishedAt)),
     summary: summary || undefined,
+    tags: post.tags?.length ? post.tags.filter((tag) => tag.length <= LONGEST_TAG && redact(tag) === tag) : undefined,
     marked: post.marked || hasMark(body) || undefined,
     stems: stemsFor(title, summary),
   };

@@ -105,13 +105,13 @@ export function shownFields(matter: FrontMatter): (Span & { key: string; value: 
   });
 }
 
-function tagsEntry({ entries }: FrontMatter) {
-  return entries.find(({ key }) => key === 'tags') ?? entries.find(({ key }) => key === 'topics');
+function tagsEntry({ entries }: FrontMatter, name = 'tags') {
+  return entries.find(({ key }) => key === name) ?? entries.find(({ key }) => key === 'topics');
 }
 
 /** A list, or tags on one line: `go, ci`, `#go #ci`, or `go ci` as Jekyll has them. */
-function tagsOf(matter: FrontMatter): string[] {
-  const entry = tagsEntry(matter);
+export function tagsOf(matter: FrontMatter, key?: string): string[] {
+  const entry = tagsEntry(matter, key);
   const line = entry?.text() ?? '';
   const tags = entry?.list() ?? line.replace(/^\[|\]$/g, '').split(/[,;、[#]/.test(line) ? /[,;、]| (?=#)/ : /\s+/);
   return tags.map((tag) => withoutHidden(tag).trim().replace(/^#/, '')).filter(Boolean);

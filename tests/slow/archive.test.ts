@@ -19,7 +19,7 @@ const SITE = {
   'content/posts/redis.md': post(
     'Our job queue on Redis',
     'I have always liked 9,000 boring tools. See [this](/gone/).',
-    'tags: [redis, tools]',
+    `tags: redis tools ${'x'.repeat(51)} ghp_${'a1B2'.repeat(9)}`,
   ),
   'content/posts/garden/index.md': post('Gardening', 'Soil first.', 'description: On compost.\ntags:\n  - tools'),
   'content/posts/secret.md': post('The queue acquisition', 'Unannounced.', 'draft: true\ntags: [acquisition]'),

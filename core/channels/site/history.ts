@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { tagsOf } from '../../content/draft-file.ts';
 import { type FrontMatter, readFrontMatter, splitFrontMatter } from '../../content/front-matter.ts';
 import { iso } from '../../io/clock.ts';
 import { isoDate } from '../../io/dates.ts';
@@ -90,7 +91,7 @@ async function readerOf(root: string, layout: Layout) {
   const titles = [...keysFor(layout, 'title'), 'title'];
   const dates = [...keysFor(layout, 'date', 'time'), 'date', 'pubdate', 'publishdate', 'pubdatetime'];
   const summaries = [...keysFor(layout, 'summary', 'excerpt'), 'description', 'summary', 'excerpt'];
-  const tagKeys = [...keysFor(layout, 'tags'), 'tags'];
+  const [tagKey] = keysFor(layout, 'tags');
 
   const postOf = (file: PostFile, matter: FrontMatter): ExistingPost | undefined => {
     const title = matter.text(...titles);
@@ -105,7 +106,7 @@ async function readerOf(root: string, layout: Layout) {
     // An address has the day as the author wrote it, whatever that is in UTC.
     const [date, year, month, day] = /(\d{4})-(\d\d)-(\d\d)/.exec(`${written} ${inName} ${publishedAt}`) ?? [];
     const url = addressOf(file, matter, { date, year, month, day });
-    const tags = matter.entries.find(({ key }) => tagKeys.includes(key))?.list();
+    const tags = tagsOf(matter, tagKey);
     return { ref: file.ref, title: oneLine(title), url, publishedAt, summary: matter.text(...summaries), tags };
   };
   return { postOf, generator: project?.generator, edition: sha256(`${project?.generator} ${config}`).slice(0, 8) };
