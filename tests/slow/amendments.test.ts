@@ -112,7 +112,10 @@ test('when an update is rejected, a cross-post that waited goes out with the app
   await desk.work(updatePost(desk.workspace, id, { ...NEW_TEXT, text: '# New\n\nIt took 31 ms.' }, BY));
   // In Telegram, a reply with the reason would be a second rejection.
   const answer = await rejectInTelegram(desk.workspace, { text: id, ...BY });
-  expect([answer.title, answer.asks]).toEqual([`The update of ${id} is rejected.`, undefined]);
+  expect([answer.title, answer.asks]).toEqual([
+    `The update of ${id}, "Offline digest: Queue migration", is rejected.`,
+    undefined,
+  ]);
   desk.clock.pass(3 * DAY);
   await desk.advance();
   const [file] = desk.list('out');
