@@ -17,9 +17,10 @@ const EVIDENCE = [
 - 24 Nov it broke; mended on the 4th
 - 486 kWh, at 27 yen about 13,100 yen
 - picked 40 notes, 7 by hand. found 27 printed, 9 copies. 4 torn, 2 wet
-- open Tue-Sat, 320 left over in a week
+- open Mon-Sat, 384 left over in a week
+- by status: 200 110,400 / 502 900 / 500 300
 - 24 sent, 24 arrived
-- closed 22:00. cue at 00:01:43
+- closed 22:00, 16 guests. opened 08:30, 14 staff. cue 7 at 00:01:43
 - oven at 180 C, for release 2.4.1, with \`sift --since\`. Ana said "we will not ship on hope again"`,
   },
   { id: 'E2', own: false, text: 'The cache is “much\nfaster” in ｖ２, says [the team](https://example.com/a).' },
@@ -77,7 +78,10 @@ describe('a worked figure', () => {
     ['It missed 6 out of 7.', '4 + 2', ['7 by hand', '4 torn, 2 wet'], '6 out of 7 = 4 + 2'],
     ['Each took about 1 second.', '41 / 40', ['41s', '40 notes'], '1 second = 41 / 40'],
     ['It ended on July 1.', '30 + 1 - 30', ['tue 6/30'], 'July 1 = 30 + 1 − 30'],
-    ['That is 64 for each.', '320 / 5', ['Tue-Sat, 320 left'], '64 = 320 / 5'],
+    ['That is 64 for each.', '384 / 6', ['Mon-Sat, 384 left'], '64 = 384 / 6'],
+    ['It lost 0 letters.', '24 - 24', ['24 sent, 24 arrived'], '0 = 24 − 24'],
+    ['That makes 1,200.', '900 + 300', ['502 900 / 500 300'], '1,200 = 900 + 300'],
+    ['Each pays about $4.10.', '29 / 7', ['$29 per month', '7 by hand'], '$4.10 = 29 / 7'],
     ['The rate was 100%.', '24 / 24 * 100', ['24 sent, 24 arrived'], '100% = 24 / 24 × 100'],
   ])('%s is %s', (sentence, expression, words, working) => {
     const { calls, findings, claims } = worked(sentence, expression, ...words);
@@ -120,21 +124,25 @@ describe('a worked figure', () => {
     ['It found 34 out of 40 notes.', '(27 + 9) / 40 * 100', ['40 notes', '27 printed, 9 copies']],
     ['It missed 6 out of 10.', '4 + 2', ['7 by hand', '4 torn, 2 wet']],
     ['It ended on March 1.', '30 + 1 - 30', ['tue 6/30']],
-    ['The rate was 100%.', '27 / 27 * 100', ['27 printed, 9 copies']],
+    ['The rate was 100%.', '27 / 27 * 100', ['27 printed', '27 printed, 9 copies']],
+    ['It lost 0 letters.', '27 - 27', ['27 printed, 9 copies']],
+    ['That makes 390.', '384 + 6', ['Mon-Sat, 384 left']],
+    ['Each pays $4.10.', '29 / 7', ['$29 per month', '7 by hand']],
     ['The rate was 100%.', '(27 + 9) / (27 + 9) * 100', ['27 printed, 9 copies']],
   ])('%s is not %s', (sentence, expression, words) => {
     expect(worked(sentence, expression, ...words).findings).toHaveLength(1);
   });
 
-  test("may be the 100% of a table's total", () => {
+  test.each([
+    ['(27 + 9) / (27 + 9) * 100', []],
+    ['27 / 27 * 100', ['number']],
+    ['100 / 1', ['number']],
+  ])('of 100%% in a table, as %s, leaves the findings %j', (expression, left) => {
     const review = open('| Kind | Share |\n|---|---|\n| Total | 100% |');
-    const proof = { answer: 'worked', expression: '(27 + 9) / (27 + 9) * 100', quotes: quotes('27 printed, 9 copies') };
+    const proof = { question: 'Q1', answer: 'worked', expression, quotes: quotes('27 printed, 9 copies') };
     const verdicts = asked(review).map(() => supported('27 printed, 9 copies'));
-    review.take({ ...reply(...verdicts), answers: [{ question: 'Q1', ...proof }] });
-    expect(review.result.reviewed).toMatchObject({
-      findings: [],
-      claims: expect.arrayContaining([expect.objectContaining({ text: '100%', proof: 'worked' })]),
-    });
+    while (review.request) review.take({ ...reply(...verdicts), answers: [proof] });
+    expect(kinds(review)).toEqual(left);
   });
 
   test('that fails is still a finding when its sentence is objected to, so that one waiver hides nothing', () => {
@@ -167,9 +175,11 @@ test.each([
   ['It was mended on 5 December.', '24 Nov it broke; mended on the 4th', false],
   ['It was mended on 4 January.', '24 Nov it broke; mended on the 4th', false],
   ['It began at 16:30.', '14:02 deploy', false],
-  ['We left at ten.', 'closed 22:00', true],
-  ['We left at eleven.', 'closed 22:00', false],
-  ['The cue is at forty-three.', 'cue at 00:01:43', true],
+  ['We left at ten.', 'closed 22:00, 16 guests', true],
+  ['We left at eleven.', 'closed 22:00, 16 guests', false],
+  ['The count rose to 22.', 'closed 22:00, 16 guests', false],
+  ['The cue is at forty-three.', 'cue 7 at 00:01:43', true],
+  ['The count was 110,400.', '200 110,400', true],
   ['It is in v2.5.', 'release 2.4.1', false],
   ['Run `sift --until` now.', 'sift --since', false],
   ['Ana said "we will never ship on hope".', 'we will not ship on hope again', false],
@@ -185,6 +195,9 @@ test.each([
   ['2027-01-18', '9 January', 'restated', undefined, false],
   ['2027-01-01', '26 December', 'restated', undefined, true],
   ['2027-01-01', '27 December', 'restated', undefined, false],
+  ['4 July', '27 June', 'restated', undefined, true],
+  ['4 July', '28 June', 'restated', undefined, false],
+  ['2027-01-18 (Mon)', '25 January', 'restated', undefined, false],
   ['2027-01-18', '16 January', 'worked', '18 - 2', true],
   ['2027-01-18', '15 January', 'worked', '18 - 3', false],
   ['2027-01-18', '20 January', 'worked', '18 + 2', false],
@@ -195,6 +208,11 @@ test.each([
   expect(review.request?.questions).toHaveLength(1);
   while (review.request) review.take({ ...reply(supported('tried the loan unit')), answers: [proof] });
   expect(kinds(review)).toEqual(isAccepted ? [] : ['date']);
+});
+
+test('an hour and a half in words restates a time', () => {
+  const proof = { answer: 'restated', quotes: quotes('opened 08:30, 14 staff') };
+  expect(answered('Se abre a las ocho y media.', proof, LATENCY, 'es')).toMatchObject({ calls: 1 });
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import type { Bound } from '../languages/language.ts';
 import type { Amount, Figure } from '../values/figure.ts';
+import { isCurrency } from '../values/units.ts';
 
 /** How a figure in a draft follows from one in the evidence. */
 export type Agreement = 'exact' | 'rounded' | 'bounded';
@@ -62,8 +63,9 @@ function roundness({ value, step }: Amount): number {
   return round;
 }
 
-/** One who says "about 250" or "over 250" is counting in fifties. */
+/** One who says "about 250" or "over 250" is counting in fifties, and with "about $2.50" in tens of cents. */
 function looseness(amount: Amount): number {
+  if (isCurrency(amount.unit) && amount.step === 0.01 && Math.round(amount.value * 100) % 10 === 0) return 0.1;
   const round = roundness(amount);
   return round > amount.step && amount.value % (round * 5) === 0 && Math.abs(amount.value) > 10 * round
     ? round * 5

@@ -6,7 +6,7 @@ import { daysBetween, daysOf, isCalledByWeekday, loneWeekdays } from '../values/
 import type { Amount } from '../values/figure.ts';
 import { UNITS } from '../values/unit-names.ts';
 import type { Operand } from './expression.ts';
-import { within } from './quotes.ts';
+import { spacedNumbersIn, within } from './quotes.ts';
 import type { Value } from './value.ts';
 
 /** What turns one unit into another: of the clock and the calendar, of bits and bytes, of heat, of the kitchen. */
@@ -42,7 +42,7 @@ export class Operands {
 
   constructor(passages: Passage[], value: Value, sentence: string, today: Day = {}) {
     const words = passages.map(({ item, start, end }) => item.lower.slice(start, end)).join('\n');
-    const figures = passages.flatMap((it) => within(it.item.values.figures, it));
+    const figures = [...new Set(passages.flatMap((it) => within(it.item.values.figures, it)))];
     const dates = passages.flatMap((it) => within(it.item.dates, it));
     this.amounts = figures.flatMap(({ amounts, scale }) => amounts.map((amount) => ({ ...amount, scale })));
     this.days = dates.flatMap(daysOf);
@@ -54,10 +54,7 @@ export class Operands {
       }),
       ...this.days.flatMap(({ year, month, day }) => [year, month, day].flatMap((part) => part ?? [])),
       ...this.minutes.flatMap((minute) => [minute, minute / 60, Math.floor(minute / 60), minute % 60]),
-      // "Tue-Sat" is five days.
-      ...passages
-        .flatMap((it) => within(it.item.weekdays, it))
-        .flatMap(({ days }) => (days.length > 1 ? days.length : [])),
+      ...passages.flatMap(spacedNumbersIn),
       // The parts of `3m20s` and `14:02:31`.
       ...(words.match(/(?<![\d.,])\d+(?=[:hms時分秒]|$)|(?<=\d[:hm])\d+/gm) ?? []).map(Number),
     ];
@@ -69,7 +66,7 @@ export class Operands {
     const weekdays = passages.flatMap((it) => within(loneWeekdays(it.item), it));
     // "Sat" in a note of Monday the 18th is 18 - 2.
     const toWeekday = (value.type === 'date' ? value.date.readings : []).flatMap((said) =>
-      this.days.filter((day) => isCalledByWeekday(said, day, weekdays)).map((day) => daysBetween(said, day)),
+      this.days.filter((day) => isCalledByWeekday(said, day, weekdays, today)).map((day) => daysBetween(said, day)),
     );
     this.#addends = [
       ...toWeekday,
@@ -78,7 +75,13 @@ export class Operands {
       ...(isHeat ? [FREEZING_IN_FAHRENHEIT] : []),
     ];
     const spoken = `${words}\n${foldCase(sentence)}`;
-    this.#factors = [...zones, ...WORDED_FACTORS.flatMap(([word, by]) => (spoken.includes(word) ? [by, 1 / by] : []))];
+    // "Mon-Sat" is six days.
+    const ranges = weekdays.flatMap(({ form, days }) => (form === 'range' ? days.length : []));
+    this.#factors = [
+      ...zones,
+      ...ranges,
+      ...WORDED_FACTORS.flatMap(([word, by]) => (spoken.includes(word) ? [by, 1 / by] : [])),
+    ];
   }
 
   isQuoted(number: number): boolean {

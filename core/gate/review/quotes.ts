@@ -62,6 +62,14 @@ export function within<T extends Span>(values: readonly T[], passage: Span): T[]
   return values.filter((value) => overlaps(value, passage));
 }
 
+/** A space may group thousands or part two numbers, so a quoted "502 900" may also be 502 and 900. */
+export function spacedNumbersIn(passage: Passage): number[] {
+  return within(passage.item.values.figures, passage).flatMap(({ start, end }) => {
+    const parts = /(\d{1,3}) (\d{3}(?:,\d{3})*)(?![\d ]\d)/.exec(passage.item.text.slice(start, end));
+    return parts?.slice(1).map((part) => Number(part.replaceAll(',', ''))) ?? [];
+  });
+}
+
 function fold(quote: string): string {
   const words = quote.replace(INVISIBLE, '').replace(LINK_ADDRESS, '').replace(/^> /gm, '').normalize();
   return foldCase(withoutEscapes(foldWidth(words)));

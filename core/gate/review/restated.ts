@@ -10,7 +10,7 @@ import type { Amount } from '../values/figure.ts';
 import { shareAround } from '../values/shares.ts';
 import { isCurrency, PERCENT } from '../values/units.ts';
 import { isYear } from '../values/years.ts';
-import { locate, within } from './quotes.ts';
+import { locate, spacedNumbersIn, within } from './quotes.ts';
 import type { Value } from './value.ts';
 
 const DISAGREES = 'the quotes give another value';
@@ -35,7 +35,7 @@ export function whyNotRestated(subject: Subject, value: Value, passages: Passage
         pairs.filter(([said, day]) => isSameDay(said, day) !== undefined),
         ([said, day]) =>
           isSameDay(said, day) ||
-          isCalledByWeekday(said, day, weekdays) ||
+          isCalledByWeekday(said, day, weekdays, subject.today) ||
           (alone.includes(said.day) && (daysBetween(said, day) ?? Infinity) <= 30),
       );
     }
@@ -77,9 +77,9 @@ function whyNotThisFigure(
   passages: Passage[],
 ) {
   const said = { reading: draft, figure, context: draft.contextOf(figure) };
-  const isBare = figure.form !== 'phrase' && said.context.counted.length === 0 && !figure.amounts[0]?.unit;
-  const onClock = isBare ? passages.flatMap(clockNumbersIn) : [];
-  if (figure.amounts.some(({ value }) => onClock.includes(value))) return undefined;
+  const mayBeHour = figure.form === 'words' && said.context.counted.length === 0;
+  const unread = [...passages.flatMap(spacedNumbersIn), ...(mayBeHour ? passages.flatMap(clockNumbersIn) : [])];
+  if (figure.amounts.some(({ value, unit }) => !unit && unread.includes(value))) return undefined;
 
   const sidesIn = ({ item, ...span }: Passage) =>
     within(item.values.figures, span)
@@ -95,15 +95,15 @@ function whyNotThisFigure(
   const objections = agreeing.map(({ side }) => qualifierObjection(said, side));
   if (agreeing.length > 0) return objections.includes(undefined) ? undefined : `it ${objections[0]}`;
   if (pairs.some(({ a, b }) => a.unit && b.unit && a.value === b.value)) return 'the quotes give it in another unit';
-  return onClock.length > 0 || pairs.some(({ a, b }) => areComparable(said, a, b))
+  return pairs.some(({ a, b }) => areComparable(said, a, b))
     ? `${DISAGREES}. If it is calculated, answer worked`
     : undefined;
 }
 
-/** The numbers by which a quoted time may be told: "at ten" for 22:00, or "one minute forty" for 00:01:40. */
+/** The numbers by which a quoted time may be told: "at ten" for 22:00, "ocho y media" for 08:30, or "one minute forty" for 00:01:40. */
 function clockNumbersIn(passage: Passage): number[] {
   return within(passage.item.values.times, passage).flatMap((time) => [
-    ...time.minutes.map((minute) => Math.floor(minute / 60) % 12 || 12),
+    ...time.minutes.flatMap((minute) => [Math.floor(minute / 60), minute / 60]).map((hour) => ((hour + 11) % 12) + 1),
     ...(passage.item.words(time).match(/[1-9]\d*/g) ?? []).map(Number),
   ]);
 }

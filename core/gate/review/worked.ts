@@ -25,7 +25,7 @@ export function checkWorking(
   if (stray) return `${stray.value} is neither in its quotes nor a constant of units or the calendar`;
   const fault =
     whyNotEqual(value, written, expression, given) ??
-    (isWhole(value, expression, given, sentence) ? undefined : whyIdle(value, expression, given));
+    (mayCancel(value, expression, given, sentence) ? undefined : whyIdle(value, expression, given));
   return fault ?? { working: print(expression, (part) => asTime(part, given)) };
 }
 
@@ -113,12 +113,18 @@ function unitOf(part: Expression, given: Operands): Unit | undefined {
   return '+-'.includes(part.operator) && left === right ? left : undefined;
 }
 
-/** 100% cancels out and is still true of "24 of 24", or of the total in a table's row. */
-function isWhole(value: Value, expression: Expression, { amounts }: Operands, sentence: string): boolean {
+/** Numbers may rightly cancel out: two equal ones differ by 0, "24 of 24" is 100%, and so is a table's sum of its parts. */
+function mayCancel(value: Value, expression: Expression, { amounts }: Operands, sentence: string): boolean {
   const [said] = value.type === 'figure' ? value.figure.amounts : [];
+  const isTwiceQuoted = (number: number) => {
+    const [first, ...others] = amounts.filter((it) => it.value === number);
+    return others.some(({ unit }) => unit === first?.unit);
+  };
+  if (said?.value === 0) return operandsOf(expression).every((it) => isTwiceQuoted(it.value));
   const [whole] = termsOf(expression).below;
   if (said?.unit !== UNITS.percent.unit || said.value !== 100 || whole === undefined) return false;
-  return sentence.startsWith('|') || amounts.filter((it) => it.value === whole).length > 1;
+  if (typeof whole === 'number') return isTwiceQuoted(whole);
+  return sentence.startsWith('|') && operandsOf(whole).every((it) => amounts.some(({ value }) => value === it.value));
 }
 
 /** A quoted number that cancels out, as in `60 * 45 / 45`, proves nothing. */

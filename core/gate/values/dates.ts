@@ -48,8 +48,8 @@ const DAY_AND_MONTH = '(?<first>\\d\\d?)/(?<second>\\d\\d?)(?![\\d/])';
 const IN_DIGITS = formats(
   '\\d[-/.]\\d\\d?[-/.]\\d|\\d/\\d',
   '(?<![\\d.])(?<year>[12]\\d{3})(?<mark>[-/.])(?<month>\\d\\d?)\\k<mark>(?<day>\\d\\d?)(?!\\d|\\.\\d)(?:t(?=\\d))?',
-  // "4 to 31/8/2025" and "4–31.8.2025" give their month once.
-  `${NOT_INSIDE}(?<day>\\d\\d?)(?:[-–]| ${anyWord('to')} )(?<until>\\d\\d?)(?<mark>[/.])(?<month>\\d\\d?)\\k<mark>${YEAR}`,
+  // "4–31.8.2025" and "from 4 to 31/8/2025" give their month once. "Batch 12 to 15/4/2025" is no range.
+  `${NOT_INSIDE}(?<!\\w-)(?<day>\\d\\d?)(?:[-–]|(?<!\\w(?<!\\b${anyWord('from')}) \\d\\d?) ${anyWord('to')} )(?<until>\\d\\d?)(?<mark>[/.])(?<month>\\d\\d?)\\k<mark>${YEAR}`,
   `${NOT_INSIDE}(?<first>\\d\\d?)(?<mark>[-/.])(?<second>\\d\\d?)\\k<mark>(?<year>[12]\\d{3}|(?<=/)\\d\\d)(?![\\d/]|\\.\\d)`,
   // "6/30" may be a fraction, unless it has a leading zero, a day of the week or a time.
   `${NOT_INSIDE}(?=0\\d/\\d\\d|\\d\\d/0\\d|\\d\\d?/\\d\\d? ?(?:\\d\\d?:\\d\\d|\\(?${WEEKDAY}(?![a-z])))${DAY_AND_MONTH}`,

@@ -6,6 +6,7 @@ import type { ReadText } from './read-text.ts';
 import type { WeekdayMention } from './weekdays.ts';
 
 const PARTS = ['year', 'quarter', 'month', 'day'] as const;
+const WIDEST_GAP = 6;
 
 /** Every day that a mention may name: each of its readings, and the end of its range. */
 export function daysOf({ readings, until }: DateMention): Day[] {
@@ -22,11 +23,11 @@ export function loneWeekdays(text: ReadText): WeekdayMention[] {
   return text.weekdays.filter((it) => !dateBeside(text, it));
 }
 
-export function dateBeside(
-  { values: { dates } }: ReadText,
-  { start, end, days }: WeekdayMention,
-): DateMention | undefined {
-  const date = spanAt(dates, end + 2) ?? spanAt(dates, start - 2);
+/** The date that a weekday is written with: "tue 6/30", "18 Jan (Mon)" or "Monday the 18th of January". */
+export function dateBeside({ lower, values }: ReadText, { start, end, days }: WeekdayMention): DateMention | undefined {
+  const after = /^[ ,.)–-]*(?:the )?/.exec(lower.slice(end, end + WIDEST_GAP))?.[0] ?? '';
+  const before = /[ ,(–-]*$/.exec(lower.slice(Math.max(0, start - WIDEST_GAP), start))?.[0] ?? '';
+  const date = spanAt(values.dates, end + after.length) ?? spanAt(values.dates, start - before.length - 1);
   return days.length === 1 && date?.readings[0]?.day ? date : undefined;
 }
 
@@ -52,11 +53,11 @@ export function weekdayOf({ year, month, day }: Day = {}): number | undefined {
 
 /**
  * Whether `said` may be the day that a note of the day `known` calls by a weekday alone, such as "Sat": it is within a
- * week, and falls on that weekday if the year is known.
+ * week, and falls on that weekday. With no year written, it is the nearest to `today`.
  */
-export function isCalledByWeekday(said: Day, known: Day, weekdays: WeekdayMention[]): boolean {
+export function isCalledByWeekday(said: Day, known: Day, weekdays: WeekdayMention[], today: Day = {}): boolean {
   if ((daysBetween(said, known) ?? Infinity) > 7) return false;
-  const yearsOn = Math.round(((known.month ?? 0) - (said.month ?? 0)) / 12);
-  const weekday = weekdayOf({ ...said, year: said.year ?? (known.year && known.year + yearsOn) });
-  return weekdays.some(({ days }) => weekday === undefined || days.includes(weekday));
+  const { year, month = 0 } = [said, known, today].find((day) => day.year) ?? {};
+  const weekday = weekdayOf({ ...said, year: year && year + Math.round((month - (said.month ?? 0)) / 12) });
+  return weekdays.some(({ days }) => weekday !== undefined && days.includes(weekday));
 }

@@ -29,6 +29,8 @@ describe('dates', () => {
     pt | teste: 4 a 31/8/2025 | Foi entre 4 e 31 de agosto.
     pt | teste: 4 a 31/8/2025 | Foi entre 5 e 31 de agosto. | 5 e 31 de agosto
     en | trial 4–31.8.2025 | It ran 4–31 August.
+    pt | foi de 4 a 31/8/2025 | Foi entre 4 e 31 de agosto.
+    en | We moved batch 12 to 15/4/2025. | Batch 12 shipped on 12 April. | 12 April
     en | It moved from step 2 to 3/4/2025. | It moved on March 4.
     en | It ran in 2014-15. | It ended in 2015.
     en | It was written in 1994. | It was written in the 1990s.
