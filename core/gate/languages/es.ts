@@ -64,9 +64,9 @@ export const spanish: Language = {
   fractions: [
     [1 / 2, 'mitad_de'],
     [1 / 3, 'un_tercio tercera_parte'],
-    [2 / 3, 'dos_tercios'],
+    [2 / 3, 'dos_tercios dos_terceras_partes'],
     [1 / 4, 'un_cuarto_de cuarta_parte'],
-    [3 / 4, 'tres_cuartos_de'],
+    [3 / 4, 'tres_cuartos_de tres_cuartas_partes'],
     [1 / 5, 'un_quinto_de'],
   ],
   multiples: counting(2, 'duplico/duplicaron/doble triplico/triplicaron cuadruplico'),

@@ -88,9 +88,16 @@ function withUnit(text: string, lower: string, figure: Figure, money: Unit[] | u
     return { ...figure, amounts: inUnits(figure.amounts, named?.length ? named : money) };
   }
   if (!unit || !units) return figure;
-  const half = matchAt(AND_A_HALF, lower, figure.end + unit[0].length);
+  const half = halfAt(lower, figure.end + unit[0].length, units);
   const amounts = half ? figure.amounts.map(({ value }) => ({ value: value + 0.5, step: 0.1 })) : figure.amounts;
   return { ...figure, end: figure.end + unit[0].length + (half?.[0].length ?? 0), amounts: inUnits(amounts, units) };
+}
+
+/** In "entre um minuto e meia hora", the half belongs to the unit of the same kind that follows it. */
+function halfAt(lower: string, offset: number, [unit]: readonly Unit[]): RegExpExecArray | undefined {
+  const half = matchAt(AND_A_HALF, lower, offset) ?? undefined;
+  const [, link, next = ''] = (half && matchAt(UNIT, lower, offset + half[0].length)) ?? [];
+  return link === ' ' && UNITS_AFTER.get(next)?.[0]?.dimension === unit?.dimension ? undefined : half;
 }
 
 /** "Dois milhões de reais" has a unit, but "the 1990s" and "5 of hours" have none. */

@@ -36,6 +36,10 @@ describe('a value in another spelling or language', () => {
     ja | 売上は1億2000万円だった。 | 売上は12億円だった。 | 12億円
     en | 利用者は12万人に達した。 | It reached 120k users.
     en | It has 1,500,000 users. | It has one and a half million users.
+    pt | min 60 s, max 1800 s | O prazo fica entre um minuto e meia hora.
+    pt | levou 60 s | Levou um minuto e meio. | um minuto e meio
+    es | el 75% del lampante | Son tres cuartas partes del lampante.
+    es | el 40% del lampante | Son tres cuartas partes del lampante. | tres cuartas partes
     en | It took 90 minutes. | It took 1.5 hours.
     en | It took half an hour, over a year. | It took 30 minutes, over 12 months.
     en | The free trial lasts two weeks. | The free trial lasts one week. | one week
