@@ -20,7 +20,7 @@ export function checkAnswer(
   { answer, quotes = [], expression = '' }: Answer & { answer: Exclude<Answer['answer'], 'wrong'> },
   verdict: Verdict['verdict'],
 ): Checked {
-  const { kind, start, end, text, sentence = '' } = finding;
+  const { kind, start, end, text } = finding;
   const value = valueAt(subject, finding);
   if (answer === 'general' || answer === 'example')
     return mayGoUnsourced(value, answer, verdict)
@@ -34,7 +34,7 @@ export function checkAnswer(
   const prove = (it: Value): { working?: string } | string => {
     if (answer !== 'worked')
       return (answer === 'counted' ? whyNotCounted(it, passages) : whyNotRestated(subject, it, passages)) ?? {};
-    return checkWorking(it, expression, new Operands(passages, it, sentence, subject.today), sentence);
+    return checkWorking(it, expression, new Operands(passages, it, finding.sentence ?? '', subject.today));
   };
   const counts = answer === 'restated' ? [] : countsIn(value, passages);
   const proof = counts.map(prove).find((it) => typeof it !== 'string') ?? prove(value);

@@ -36,6 +36,8 @@ export class Operands {
   readonly days: Day[];
   /** The quoted times, as minutes after midnight. */
   readonly minutes: number[];
+  /** The draft's sentence that holds the value. */
+  readonly sentence: string;
   readonly #quoted: number[];
   readonly #addends: (number | undefined)[];
   readonly #factors: number[];
@@ -44,6 +46,7 @@ export class Operands {
     const words = passages.map(({ item, start, end }) => item.lower.slice(start, end)).join('\n');
     const figures = [...new Set(passages.flatMap((it) => within(it.item.values.figures, it)))];
     const dates = passages.flatMap((it) => within(it.item.dates, it));
+    this.sentence = sentence;
     this.amounts = figures.flatMap(({ amounts, scale }) => amounts.map((amount) => ({ ...amount, scale })));
     this.days = dates.flatMap(daysOf);
     this.minutes = passages.flatMap((it) => within(it.item.values.times, it)).flatMap((time) => time.minutes);

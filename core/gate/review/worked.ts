@@ -13,19 +13,12 @@ type Figure = Extract<Value, { type: 'figure' }>;
 const ROUNDED_TOTAL = 0.02;
 
 /** The working to show, or why the expression does not prove the value. */
-export function checkWorking(
-  value: Value,
-  written: string,
-  given: Operands,
-  sentence: string,
-): { working: string } | string {
+export function checkWorking(value: Value, written: string, given: Operands): { working: string } | string {
   const expression = parseExpression(written);
   if (expression === undefined) return 'its expression is not plain numbers with + - * / and parentheses';
   const stray = given.strayAmong(operandsOf(expression));
   if (stray) return `${stray.value} is neither in its quotes nor a constant of units or the calendar`;
-  const fault =
-    whyNotEqual(value, written, expression, given) ??
-    (mayCancel(value, expression, given, sentence) ? undefined : whyIdle(value, expression, given));
+  const fault = whyNotEqual(value, written, expression, given) ?? whyIdle(value, expression, given);
   return fault ?? { working: print(expression, (part) => asTime(part, given)) };
 }
 
@@ -114,7 +107,7 @@ function unitOf(part: Expression, given: Operands): Unit | undefined {
 }
 
 /** Numbers may rightly cancel out: two equal ones differ by 0, "24 of 24" is 100%, and so is a table's sum of its parts. */
-function mayCancel(value: Value, expression: Expression, { amounts }: Operands, sentence: string): boolean {
+function mayCancel(value: Value, expression: Expression, { amounts, sentence }: Operands): boolean {
   const [said] = value.type === 'figure' ? value.figure.amounts : [];
   const isTwiceQuoted = (number: number) => {
     const [first, ...others] = amounts.filter((it) => it.value === number);
@@ -133,7 +126,8 @@ function whyIdle(value: Value, expression: Expression, given: Operands): string 
   const quoted = operandsOf(expression).flatMap(({ value }) => (given.isQuoted(value) ? value : []));
   // The day after June 30 is `30 + 1 - 30`, and from 9:00 to 9:04 is 4 minutes although the hours cancel out.
   const isInterval = quoted.length > 2 && given.minutes.some((from) => given.minutes.includes(from + result));
-  if (isInterval || (value.type === 'date' && quoted.length > 1)) return undefined;
+  if (isInterval || (value.type === 'date' && quoted.length > 1) || mayCancel(value, expression, given))
+    return undefined;
   if (cancelsRoughly(expression, given))
     return 'it divides a quoted total by its own parts, which comes to about 1 whatever they are';
   const moves = (number: number) =>
