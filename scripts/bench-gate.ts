@@ -2,7 +2,7 @@
 // Each line of a file is a `Case` or a `Spelling`, as below. docs/gate-accuracy.md has the results and credits the data.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkText } from '../core/gate/check.ts';
 import { foldWidth } from '../core/gate/text/fold.ts';
 import { notationOf } from '../core/gate/values/notation.ts';

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Clock, SECOND, systemClock } from '../io/clock.ts';
 import { classify, Failure } from '../io/failure.ts';
 import { parseJson } from '../io/json.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const TURNS = { withoutTools: 4, withTools: 20, reading: 60 };
 

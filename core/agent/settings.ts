@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration } from '../config/values.ts';
 import { rememberIfCredential } from '../io/secrets.ts';
 import { SWITCHES } from './environment.ts';

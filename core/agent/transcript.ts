@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../io/json.ts';
 
 /** Fields come and go between releases of the CLI, and an odd one must not hide the rest. */

@@ -1,7 +1,7 @@
 // What a channel holds, kept in its cache folder between runs. It is only a cache, and is listed again if it is lost.
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ExistingPost } from '../channels/channel.ts';
 import { hasMark } from '../channels/hosted/mark.ts';
 import { stemsOf } from '../content/stems.ts';

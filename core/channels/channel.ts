@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ImageLimits } from '../content/convert-image.ts';
 import type { Patch } from '../content/patch.ts';
 import type { Clock } from '../io/clock.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { command, duration } from '../config/values.ts';
 import { SECOND } from '../io/clock.ts';
 import { Failure, type FailureClass } from '../io/failure.ts';

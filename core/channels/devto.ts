@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { MINUTE, SECOND } from '../io/clock.ts';
 import type { Channel, ChannelContext, Outgoing, Receipt } from './channel.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { secretUrl } from '../config/values.ts';
 import { SECOND } from '../io/clock.ts';
 import type { Reply } from '../io/http.ts';

@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../io/failure.ts';
 import type { Channel, ChannelContext } from './channel.ts';
 import { channelSettings } from './settings.ts';

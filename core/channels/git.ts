@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Channel, ChannelContext } from './channel.ts';
 import { byPullRequest, byPush } from './repository/delivery.ts';
 import { PullRequests, pullRequestSettings } from './repository/pull-requests.ts';

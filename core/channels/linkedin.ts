@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl } from '../config/values.ts';
 import { iso } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { plainTextOf } from '../content/html/text.ts';
 import { MINUTE } from '../io/clock.ts';

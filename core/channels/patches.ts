@@ -1,7 +1,7 @@
 // The channel `repository`, which a domain of the kind `build` has in place of all others.
 
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { command, duration } from '../config/values.ts';
 import { describeResults, diffOf, Patch } from '../content/patch.ts';
 import { Failure } from '../io/failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { Failure } from '../io/failure.ts';
 import type { Reply } from '../io/http.ts';

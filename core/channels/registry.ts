@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { blueskyChannel, blueskySettings } from './bluesky.ts';
 import { buttondownChannel, buttondownSettings } from './buttondown.ts';
 import type { Channel } from './channel.ts';

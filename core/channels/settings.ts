@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { publishAt } from '../config/schedule.ts';
 import { duration, language } from '../config/values.ts';
 import { RECENT_SENDS } from '../model/posts.ts';

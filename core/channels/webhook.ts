@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration, httpUrl, secret } from '../config/values.ts';
 import { type Clock, iso, SECOND } from '../io/clock.ts';
 import { errorCode, Failure } from '../io/failure.ts';

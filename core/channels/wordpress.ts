@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import { plainTextOf, readHtml } from '../content/html/text.ts';
 import { Failure } from '../io/failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl } from '../config/values.ts';
 import { convertedName, convertImage, type ImageLimits } from '../content/convert-image.ts';
 import { isSuccess, refusal, replyJson, request } from '../io/http.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../io/failure.ts';
 import type { Session } from './session.ts';
 

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { namesCredential } from '../io/credentials.ts';
 import { didYouMean, nearest } from '../io/nearest.ts';
 import { anyOf } from './expectation.ts';

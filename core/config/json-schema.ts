@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { VARIABLE_NAME } from './variables.ts';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { SettingsError } from './problem.ts';
 import { type Origin, readTree } from './settings.ts';
 import { parseTree, type Tree } from './yaml-tree.ts';

@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../io/clock.ts';
 import { nearest } from '../io/nearest.ts';
 import { oneLine } from '../io/words.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { namesCredential } from '../io/credentials.ts';
 import { expectation } from './expectation.ts';
 import { explainIssues, type LocatedIssue, type Path } from './issues.ts';

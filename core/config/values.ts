@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../io/clock.ts';
 import { rememberSecret } from '../io/secrets.ts';
 import { standardEncoding } from '../io/text.ts';

@@ -1,5 +1,5 @@
 import transliterate from '@sindresorhus/transliterate';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../io/failure.ts';
 import { sha256 } from '../io/hash.ts';
 import { redactRemembered } from '../io/secrets.ts';

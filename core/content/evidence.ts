@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../io/hash.ts';
 import { redact, redactKeys, redactRemembered } from '../io/secrets.ts';
 import { oneLine } from '../io/words.ts';

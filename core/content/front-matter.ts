@@ -1,6 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Span } from './markdown.ts';
 
 /** A file cut at the end of its YAML front matter, for a caller that parses the YAML as a whole. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** How one of a repository's checks went. `output` is cut to what a role can act on. */
 export const CheckResult = z.object({

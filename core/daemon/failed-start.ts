@@ -2,7 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { loadEnvironment } from '../config/environment.ts';
 import { readSettings } from '../config/settings.ts';
 import { type Clock, DAY } from '../io/clock.ts';

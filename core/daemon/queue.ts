@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';

@@ -3,7 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { userInfo } from 'node:os';
 import { delimiter, dirname, isAbsolute, relative, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { cliEnvironment } from '../agent/environment.ts';
 import { readShipped, shippedPath } from '../io/shipped.ts';
 import { loadDomain } from '../workspace/domain.ts';

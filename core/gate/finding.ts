@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Something wrong with a draft. `start` and `end` are UTF-16 offsets into the text that was checked. */
 export const Finding = z.object({

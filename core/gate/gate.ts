@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { described } from '../archive/related.ts';
 import { type Evidence, labelled } from '../content/evidence.ts';
 import { APPROVALS } from '../model/approvals.ts';

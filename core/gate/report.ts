@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { collected } from '../content/evidence.ts';
 import { clipped } from '../io/words.ts';
 import { Style } from '../workspace/style-settings.ts';

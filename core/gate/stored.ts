@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftContent } from '../content/draft.ts';
 import { Evidence } from '../content/evidence.ts';
 import type { Version } from '../model/drafts.ts';

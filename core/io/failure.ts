@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { redact } from './secrets.ts';
 
 /** Every way that work can fail. `recovery-policy.md` says what each one means and what happens next. */

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { classify, UsageError } from './failure.ts';
 
 /** The records of a JSON Lines file that a user wrote. A bad line is refused with its number, before any is used. */
@@ -18,6 +19,6 @@ function readLine<T>(line: string, place: string, schema: z.ZodType<T>): T {
   }
   const record = schema.safeParse(value);
   if (record.success) return record.data;
-  const complaints = record.error.issues.map(({ path, message }) => [place, z.core.toDotPath(path), message]);
+  const complaints = record.error.issues.map(({ path, message }) => [place, toDotPath(path), message]);
   throw new UsageError(complaints.map((parts) => parts.filter(Boolean).join(': ')).join('\n'));
 }

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type Clock, SECOND, systemClock } from './clock.ts';
 import { Failure, type FailureClass } from './failure.ts';
 import { parseJson } from './json.ts';

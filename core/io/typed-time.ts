@@ -1,6 +1,6 @@
 // Days and times as an operator types them. They are read on the wall clock of a zone, unless they name an offset.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { addDays, instantAt, localDay, localTime, weekdayOf } from './calendar.ts';
 import { MINUTE } from './clock.ts';
 import { UsageError } from './failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The common names. Each service's own counts are mapped to these; a file or a command may add others. */
 export const COMMON_METRICS = [

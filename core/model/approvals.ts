@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JournalKind } from '../store/store.ts';
 
 const Approval = z.object({

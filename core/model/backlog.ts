@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY } from '../io/clock.ts';
 import { type DraftsState, liveDrafts } from './drafts.ts';
 import { type RunsState, unfinishedRuns } from './runs.ts';

@@ -1,6 +1,6 @@
 // Waits are stored as the times at which they began and end. Once a clock that ran ahead has been set back, those times
 // lie in the future. One record then moves each such wait back, so that it begins now and keeps its length.
-import { z } from 'zod';
+import * as z from 'zod';
 import { iso } from '../io/clock.ts';
 import type { Entry, Stamped } from '../store/store.ts';
 import type { DaemonsState } from './daemons.ts';

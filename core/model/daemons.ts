@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reducer } from './reducer.ts';
 
 /** A daemon's id, which stands for one workspace folder on one host. A daemon that restarts there has the same id. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Journal, JournalKind, Stamped } from '../store/store.ts';
 import { type BacklogState, backlogEntries } from './backlog.ts';
 import { applyBacklog } from './backlog-transitions.ts';

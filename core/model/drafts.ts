@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DraftStanding, type Post, type PostsState, postState } from './posts.ts';
 
 /** One text of a draft, as it came out of the gate. `hash`, `evidence`, `report` and `assets` name artifacts. */

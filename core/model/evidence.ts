@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY } from '../io/clock.ts';
 import { FailureData } from '../io/failure.ts';
 import { Json } from '../io/json.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A small sample of a text, from which `content/gist.ts` can tell whether another text says anything more. */
 export const Gist = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FailureData } from '../io/failure.ts';
 import type { JournalKind, Stamped } from '../store/store.ts';
 import { channelRenamed } from './behind.ts';

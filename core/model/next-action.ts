@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A command for the operator to give next. It is stored as data, and each destination words it in its own way. */
 export const NextAction = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY } from '../io/clock.ts';
 import { Button, NextAction } from './next-action.ts';
 import { reducer } from './reducer.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Json } from '../io/json.ts';
 import type { StepFailure, Steps } from './steps.ts';
 

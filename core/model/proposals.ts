@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reducer } from './reducer.ts';
 
 /** What identifies a theme: the names that proposals have given it, and fingerprints of the lines that they edit. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reducer } from './reducer.ts';
 import { type RunsState, runEntries } from './runs.ts';
 

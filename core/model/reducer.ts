@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Entry, Stamped } from '../store/store.ts';
 
 /** The schemas of the record types that one file of this folder declares. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FailureData } from '../io/failure.ts';
 import { type Draft, type DraftsState, isHeldBy } from './drafts.ts';
 import { reducer } from './reducer.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clockEntries } from './clock.ts';
 import { reducer } from './reducer.ts';
 import { runEntries } from './runs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type FailureClass, FailureData } from '../io/failure.ts';
 import { reducer } from './reducer.ts';
 

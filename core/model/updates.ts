@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { reducer } from './reducer.ts';
 
 /** What the operator asked for in Telegram: by a command, a button or a reply. */

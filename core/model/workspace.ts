@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JournalKind } from '../store/store.ts';
 import { applyClock, type ClockState, clockEntries, rewindWorkspace } from './clock.ts';
 import { applyDaemon, type DaemonsState, daemonEntries } from './daemons.ts';

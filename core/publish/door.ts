@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DraftContent } from '../content/draft.ts';
 import type { Finding } from '../gate/finding.ts';
 import type { Gated } from '../gate/gate.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Attempt } from '../channels/channel.ts';
 import { Failure } from '../io/failure.ts';
 import type { DomainState } from '../model/domain.ts';

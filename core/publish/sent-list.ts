@@ -3,7 +3,7 @@
 
 import { appendFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { storedText } from '../archive/stored-text.ts';
 import { markOf } from '../channels/hosted/mark.ts';
 import { Collected, textIdentity } from '../content/evidence.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../io/failure.ts';
 import { needsUnpublishing } from '../model/posts.ts';
 import { append, runStep } from '../recovery/step.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { iso } from '../io/clock.ts';
 import { classify, Failure } from '../io/failure.ts';
 import type { LogEvent } from '../io/log.ts';

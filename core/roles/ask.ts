@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { familyOf } from '../agent/settings.ts';
 import { type Evidence, isStanding } from '../content/evidence.ts';
 import { localDay } from '../io/calendar.ts';

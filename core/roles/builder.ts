@@ -1,5 +1,5 @@
 // The roles of a domain that maintains a repository. Its Observer is that of any domain.
-import { z } from 'zod';
+import * as z from 'zod';
 import { unknownLabels } from '../content/evidence.ts';
 import { type CheckResult, diffOf, type Patch } from '../content/patch.ts';
 import { asData } from './prompt.ts';

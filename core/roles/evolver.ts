@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Role, Task } from './role.ts';
 
 /** A proposal as the model gives it. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { splitFrontMatter } from '../content/front-matter.ts';
 import { readOutline } from '../content/outline.ts';
 import { Failure } from '../io/failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EarlierPost } from '../archive/related.ts';
 import type { Format } from '../channels/channel.ts';
 import { Writing } from '../content/draft.ts';

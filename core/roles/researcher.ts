@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Role, Task } from './role.ts';
 
 const Pages = z.object({ pages: z.array(z.object({ url: z.string(), why: z.string() })) });

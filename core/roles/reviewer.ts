@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EarlierPost } from '../archive/related.ts';
 import { oneLine } from '../io/words.ts';
 import { earlierPostsSection } from './earlier-posts.ts';

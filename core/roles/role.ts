@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Evidence } from '../content/evidence.ts';
 import { unlessMissing } from '../io/files.ts';
 import { readShipped } from '../io/shipped.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Section } from './prompt.ts';
 
 /** The parts of a series that are published, and the topics of those that are to follow this one. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { EarlierPost } from '../archive/related.ts';
 import { unknownLabels } from '../content/evidence.ts';
 import { earlierPostsSection, postLine } from './earlier-posts.ts';

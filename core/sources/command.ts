@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { command as commandLine, duration } from '../config/values.ts';
 import { withoutHidden } from '../content/hidden.ts';
 import { Failure } from '../io/failure.ts';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { encoding, httpUrl } from '../config/values.ts';
 import { formerly, type Item } from '../content/evidence.ts';
 import { MINUTE } from '../io/clock.ts';

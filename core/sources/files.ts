@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { encoding } from '../config/values.ts';
 import type { Item } from '../content/evidence.ts';
 import { classify, errorCode, Failure } from '../io/failure.ts';

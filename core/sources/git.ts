@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Item } from '../content/evidence.ts';
 import { withoutHidden } from '../content/hidden.ts';
 import { iso, MINUTE, SECOND } from '../io/clock.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../config/values.ts';
 import type { Item } from '../content/evidence.ts';
 import { withoutHidden } from '../content/hidden.ts';

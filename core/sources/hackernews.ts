@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl } from '../config/values.ts';
 import type { Item } from '../content/evidence.ts';
 import { readHtml } from '../content/html/text.ts';

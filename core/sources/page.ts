@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { encoding, httpUrl } from '../config/values.ts';
 import { splitItem } from './documents/split.ts';
 import { nameTheEncoding } from './documents/text.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Source, type SourceContext, sourceSettings } from './source.ts';
 
 const Settings = z.strictObject({

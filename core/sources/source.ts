@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration } from '../config/values.ts';
 import type { Item } from '../content/evidence.ts';
 import type { Clock } from '../io/clock.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { Failure } from '../io/failure.ts';
 import { redactRemembered } from '../io/secrets.ts';
 import type { Artifacts } from './store.ts';

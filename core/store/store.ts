@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Clock } from '../io/clock.ts';
 import { Failure } from '../io/failure.ts';
 import type { RawState } from './raw.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../io/clock.ts';
 import { classify } from '../io/failure.ts';
 import type { Stranger } from '../model/updates.ts';

@@ -1,5 +1,5 @@
 import type { Api } from 'grammy/web';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY, SECOND } from '../io/clock.ts';
 import { classify, Failure } from '../io/failure.ts';
 import { derivedId } from '../io/hash.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { addressesIn } from '../content/addresses.ts';
 import { iso, SECOND } from '../io/clock.ts';
 import { redact } from '../io/secrets.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { roleSettings } from '../agent/settings.ts';
 import { MaintainedRepository } from '../channels/patches.ts';
 import { ChannelSettings } from '../channels/registry.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { agentSettings } from '../agent/settings.ts';
 import { timezone } from '../config/schedule.ts';
 import { baseUrl, duration, longDuration, secret, secretUrl } from '../config/values.ts';

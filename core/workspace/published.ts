@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CITATIONS } from '../content/citations.ts';
 import type { Item } from '../content/evidence.ts';
 import { iso } from '../io/clock.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const NOT_A_HOST = 'expected a host such as docs.example.com, with no https://, path or *';
 

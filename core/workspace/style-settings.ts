@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { language } from '../config/values.ts';
 
 const RANGE = 'expected the least and the most, such as [800, 1500]';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Channel, Format } from '../channels/channel.ts';
 import { loginFile } from '../channels/oauth/login-file.ts';
 import { type PatchSettings, patchSettings } from '../channels/patches.ts';

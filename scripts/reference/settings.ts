@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DomainSettings } from '../../core/workspace/domain-settings.ts';
 import { HarnessSettings } from '../../core/workspace/harness-settings.ts';
 

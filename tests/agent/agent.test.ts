@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createAgent } from '../../core/agent/agent.ts';
 import { agentSettings } from '../../core/agent/settings.ts';
 import { CLAUDE, DUMMY_KEY } from '../support/api.ts';

@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createAgent } from '../../core/agent/agent.ts';
 import { agentSettings } from '../../core/agent/settings.ts';
 import { agentSettingsFor, type Script, serveApi } from '../support/api.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonSchemaFor } from '../../core/config/json-schema.ts';
 import { SettingsError } from '../../core/config/problem.ts';
 import { cron, timezone } from '../../core/config/schedule.ts';

@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { NoAnswer, PrivateAddress, refusal, replyJson, request } from '../../core/io/http.ts';
 import { listen, sendJson, serve } from '../support/server.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SourceSettings, sourceName } from '../../core/sources/registry.ts';
 
 const name = (settings: object) => sourceName(SourceSettings.parse(settings));

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JournalKind } from '../../core/store/store.ts';
 
 const Note = z.discriminatedUnion('type', [

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { rememberIfCredential } from '../../io/secrets.ts';
 
 /** Headers or environment variables. Those named like a credential are secrets, with or without a leading `Bearer`. */

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Clock } from '../../io/clock.ts';
 import { Failure, type FailureClass } from '../../io/failure.ts';
 import { isSuccess, NoAnswer, type Reply, type RequestOptions, refusal, replyJson, request } from '../../io/http.ts';

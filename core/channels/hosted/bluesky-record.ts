@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Outgoing } from '../channel.ts';
 import { Cover, coverOf } from './cover.ts';
 import { markOf } from './mark.ts';

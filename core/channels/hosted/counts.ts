@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { iso } from '../../io/clock.ts';
 import type { CommonMetric, Counts } from '../../metrics/sample.ts';
 

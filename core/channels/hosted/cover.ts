@@ -1,6 +1,6 @@
 // The cover that a short post carries. Its channel puts `coverOf(post)` in the payload, sets `imageLimits` to
 // `COVER_LIMITS`, and uploads `readCover` as it sends.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ImageLimits } from '../../content/convert-image.ts';
 import { clipped } from '../../io/words.ts';
 import type { Attempt, Outgoing } from '../channel.ts';

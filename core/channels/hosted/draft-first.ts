@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Attempt, Channel, Receipt } from '../channel.ts';
 import { tolerateUnreadable } from './api.ts';
 

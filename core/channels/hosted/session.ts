@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { makeFolder, writeAtomically } from '../../io/files.ts';
 import { sha256 } from '../../io/hash.ts';
 import { parseJson } from '../../io/json.ts';

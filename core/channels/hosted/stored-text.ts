@@ -1,5 +1,5 @@
 // Services rewrite what they are sent, so a post is compared with what its service last said that it had stored.
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../../io/hash.ts';
 import type { Attempt, Receipt } from '../channel.ts';
 import { EditedByHand } from '../edited.ts';

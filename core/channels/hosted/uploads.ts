@@ -1,6 +1,6 @@
 // An article in HTML whose images have no address until the service has stored them.
 import { extname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { convertedName, convertImage, type ImageLimits } from '../../content/convert-image.ts';
 import type { Asset, Attempt, Outgoing, Receipt } from '../channel.ts';
 import type { BodyOptions } from '../render/body.ts';

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { convertedName, convertImage, type ImageLimits } from '../../content/convert-image.ts';
 import { parseJson } from '../../io/json.ts';
 import { type Api, isRefusal } from './api.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { secret } from '../../config/values.ts';
 import { MINUTE } from '../../io/clock.ts';
 import { Failure } from '../../io/failure.ts';

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpUrl, secret } from '../../config/values.ts';
 import { DAY, MINUTE, SECOND } from '../../io/clock.ts';
 import { Failure } from '../../io/failure.ts';

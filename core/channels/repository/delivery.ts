@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../../io/failure.ts';
 import { sha256 } from '../../io/hash.ts';
 import type { Attempt, Channel, Receipt } from '../channel.ts';

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MINUTE } from '../../io/clock.ts';
 import { Failure, type FailureClass } from '../../io/failure.ts';
 import { describeEnding, type ProcessResult, runProcess, succeeded } from '../../io/process.ts';

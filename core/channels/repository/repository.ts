@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { command, duration } from '../../config/values.ts';
 import type { Attempt, ChannelContext, MarkedPost, PathValues } from '../channel.ts';
 import { markedIn } from '../site/history.ts';

@@ -1,5 +1,5 @@
 import { Document, Scalar } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { splitFrontMatter } from '../../content/front-matter.ts';
 import { Json } from '../../io/json.ts';
 import { ALL_NAMES, complaints, fill, solePlaceholder, type Values } from './template.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { frontMatter, stringsIn } from './front-matter.ts';
 import { ALL_NAMES, fill, placeholders, placeTemplate, SAFE_NAMES, template } from './template.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../../io/failure.ts';
 import { sha256 } from '../../io/hash.ts';
 import type { Asset, Outgoing } from '../channel.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Preview, Receipt } from '../channel.ts';
 import { type Page, suffixOf, textOf, withSlug } from './page.ts';
 

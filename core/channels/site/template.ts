@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { didYouMean } from '../../io/nearest.ts';
 
 /** Values that code makes or validates. Only these may go in a path or an address. */

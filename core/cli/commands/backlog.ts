@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { changeBacklog } from '../../operator/actions/backlog.ts';
 import { listBacklog } from '../../operator/views/backlog.ts';
 import { calendarOf } from '../../operator/views/calendar.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { advance } from '../../engine/driver.ts';
 import { POSTS_ONLY } from '../../engine/due.ts';
 import { syncNotices } from '../../engine/turn.ts';

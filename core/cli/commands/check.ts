@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { encoding, language } from '../../config/values.ts';
 import { requireDraftSize } from '../../content/draft.ts';
 import type { Log } from '../../io/log.ts';

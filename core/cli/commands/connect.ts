@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Authorization } from '../../channels/channel.ts';
 import { localDay } from '../../io/calendar.ts';
 import { iso, MINUTE } from '../../io/clock.ts';

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeEvent, jsonLog } from '../../daemon/log.ts';
 import { MINUTE, SECOND, systemClock } from '../../io/clock.ts';
 import type { Log } from '../../io/log.ts';

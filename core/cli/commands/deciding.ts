@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { editPost, waiveFindings } from '../../operator/actions/amend.ts';
 import { approve, reject } from '../../operator/actions/decide.ts';
 import { finishRun, reportStopped, sendAndReport } from '../after-action.ts';

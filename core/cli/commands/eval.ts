@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readArticles, shippedArticles } from '../../gate/eval/cases.ts';
 import { evaluateGate } from '../../operator/actions/evaluate.ts';
 import { domainNames } from '../../workspace/domain-folders.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { classify } from '../../io/failure.ts';
 import { evolveNow } from '../../operator/actions/evolve.ts';
 import { revertProposal, tendProposals, unmute } from '../../operator/actions/proposals.ts';

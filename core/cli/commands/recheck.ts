@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeChange } from '../../notices/wording/recheck.ts';
 import { recheckPosts } from '../../operator/views/recheck.ts';
 import { command } from '../command.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpUrl } from '../../config/values.ts';
 import { cancel, discardEvidence, retry } from '../../operator/actions/recover.ts';
 import { type Resolution, resolvePost } from '../../operator/actions/resolve.ts';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SettingsError } from '../../config/problem.ts';
 import { UsageError } from '../../io/failure.ts';
 import { runDomain } from '../../operator/actions/run.ts';

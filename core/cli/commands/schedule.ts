@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { pm2File, systemdUnit } from '../../daemon/service.ts';
 import { comingSlots, readFrom } from '../../engine/timetable.ts';
 import { localTime } from '../../io/calendar.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { examine } from '../../operator/setup/doctor/doctor.ts';
 import { initialise } from '../../operator/setup/init/init.ts';
 import { surveySources } from '../../operator/views/collect.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { exportTo, importFrom, repair, verify } from '../../operator/actions/state.ts';
 import { command } from '../command.ts';
 import { movedResult, repairResult, verificationResult } from '../text/state.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { addDays, localDay } from '../../io/calendar.ts';
 import { UsageError } from '../../io/failure.ts';
 import { kindOfId } from '../../model/ids.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { WebAlone } from '../../daemon/web-alone.ts';
 import { signInLink, whereServed } from '../../web/access.ts';
 import type { Workspace } from '../../workspace/workspace.ts';

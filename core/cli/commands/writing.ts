@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { encoding } from '../../config/values.ts';
 import { openPublished, revisePost, updatePost } from '../../operator/actions/amend.ts';
 import { addNote } from '../../operator/actions/note.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const NOT_A_COLOUR = 'expected a colour such as "#1e293b", in quotes, or a name such as white';
 const colour = z.string({ error: NOT_A_COLOUR }).regex(/^(#([\da-f]{3}){1,2}|[a-z]+)$/i, NOT_A_COLOUR);

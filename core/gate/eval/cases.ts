@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { language } from '../../config/values.ts';
 import { collected, type Evidence, labelled } from '../../content/evidence.ts';
 import { UsageError } from '../../io/failure.ts';

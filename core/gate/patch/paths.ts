@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MaintainedRepository } from '../../channels/patches.ts';
 import { parseJson } from '../../io/json.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Answer, Verdict } from '../../roles/reviewer.ts';
 import { Claim, Finding, Unsourced } from '../finding.ts';
 

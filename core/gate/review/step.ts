@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../../io/failure.ts';
 import { runStep } from '../../recovery/step.ts';
 import { askRole } from '../../roles/ask.ts';

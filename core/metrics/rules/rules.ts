@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Problem, SettingsError } from '../../config/problem.ts';
 import { readSettings } from '../../config/settings.ts';
 import { duration } from '../../config/values.ts';

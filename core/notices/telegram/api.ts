@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 // The package's main entry would load node-fetch: importing it adds 11.5 MB of resident memory, against 0.7 MB for this
 // one (`process.memoryUsage().rss` before and after, with zod and `node:http` loaded; Node 20.20, Linux).
 import { Api, HttpError } from 'grammy/web';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Clock, SECOND } from '../../io/clock.ts';
 import { Failure } from '../../io/failure.ts';
 import { isSuccess, type Reply, refusal, request } from '../../io/http.ts';

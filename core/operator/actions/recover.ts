@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Evidence, textIdentity } from '../../content/evidence.ts';
 import { syncNotices } from '../../engine/turn.ts';
 import { Refusal } from '../../io/failure.ts';

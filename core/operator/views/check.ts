@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { language as languageTag } from '../../config/values.ts';
 import { requireDraftSize } from '../../content/draft.ts';
 import { readWhole } from '../../content/draft-file.ts';

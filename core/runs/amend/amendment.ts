@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftAsset } from '../../content/draft.ts';
 import { Collected } from '../../content/evidence.ts';
 import { Waiver } from '../../gate/report.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DraftContent, draftContent, isPublic } from '../../content/draft.ts';
 import { citable } from '../../content/links.ts';
 import { Patch } from '../../content/patch.ts';

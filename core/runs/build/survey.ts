@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Collected, collected } from '../../content/evidence.ts';
 import { CheckResult } from '../../content/patch.ts';
 import type { Bench } from '../../gate/patch/bench.ts';

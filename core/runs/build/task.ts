@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Evidence, isStanding, labelled, textIdentity } from '../../content/evidence.ts';
 import { derivedId } from '../../io/hash.ts';
 import { Filed } from '../../model/backlog.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftAsset, Writing } from '../../content/draft.ts';
 import { Evidence } from '../../content/evidence.ts';
 import { Origin, type PlannedEditions } from '../../model/drafts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { localDay } from '../../io/calendar.ts';
 import type { DomainState } from '../../model/domain.ts';
 import { awaitsOperator, liveDrafts } from '../../model/drafts.ts';

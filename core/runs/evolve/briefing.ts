@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { collected, Evidence, labelled } from '../../content/evidence.ts';
 import { localDay } from '../../io/calendar.ts';
 import { WEEK } from '../../io/clock.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Proposal } from '../../model/proposals.ts';
 import { Suggestion } from '../../roles/evolver.ts';
 import { getJson } from '../../store/json-artifacts.ts';

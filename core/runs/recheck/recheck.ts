@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { newId, sha256 } from '../../io/hash.ts';
 import type { DomainEntry, DomainState } from '../../model/domain.ts';
 import { awaitsOperator, publishedCopies } from '../../model/drafts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Writing } from '../../content/draft.ts';
 import { Picture } from '../cycle/pictures/picture.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftContent } from '../../content/draft.ts';
 import { openDraft } from '../../gate/stored.ts';
 import { PlannedEditions, Version } from '../../model/drafts.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { webAddress } from '../../content/links.ts';
 import { parseJson } from '../../io/json.ts';
 import type { Content, Entry } from './entry.ts';

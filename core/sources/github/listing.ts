@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Item } from '../../content/evidence.ts';
 import { webAddress } from '../../content/links.ts';
 import { githubHeaders, githubRefusal } from '../../io/github.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { timezone } from '../../config/schedule.ts';
 import { baseUrl } from '../../config/values.ts';
 import { addDays, localDay } from '../../io/calendar.ts';

@@ -1,6 +1,6 @@
 import { sign } from 'node:crypto';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { httpUrl, secret } from '../../config/values.ts';
 import { MINUTE, SECOND } from '../../io/clock.ts';
 import { errorCode, Failure } from '../../io/failure.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl, secret } from '../../config/values.ts';
 import { localDay } from '../../io/calendar.ts';
 import { MINUTE } from '../../io/clock.ts';

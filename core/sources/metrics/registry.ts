@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from '../../io/hash.ts';
 import type { MetricsSource, SourceContext } from '../source.ts';
 import { Ga4Settings, openGa4 } from './ga4.ts';

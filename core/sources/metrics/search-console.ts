@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { baseUrl } from '../../config/values.ts';
 import type { MetricsSource, SourceContext } from '../source.ts';
 import { connectToGoogle, keyFile } from './google.ts';

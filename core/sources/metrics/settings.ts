@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The settings that every source of metrics has beside its own. */
 export const metricsSourceSettings = {

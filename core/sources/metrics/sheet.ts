@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { command, duration, encoding } from '../../config/values.ts';
 import { localDay } from '../../io/calendar.ts';
 import { errorCode, Failure } from '../../io/failure.ts';

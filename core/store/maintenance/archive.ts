@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isDomainName, isHash, isJournalFile } from '../address.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../../io/clock.ts';
 import { sha256 } from '../../io/hash.ts';
 import { isHash } from '../address.ts';

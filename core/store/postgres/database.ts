@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Pool, PoolClient } from 'pg';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../../io/clock.ts';
 import { classify, errorCode, Failure } from '../../io/failure.ts';
 import { StoreUnreachable } from '../store.ts';

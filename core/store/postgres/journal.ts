@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../../io/clock.ts';
 import { refuse } from '../damage.ts';
 import { Fold } from '../fold.ts';

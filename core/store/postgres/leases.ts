@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Holder, type Lease, LeaseLost } from '../store.ts';
 import { Turns } from '../turns.ts';
 import type { Database } from './database.ts';

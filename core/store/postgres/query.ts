@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Runs one statement and parses its rows. It throws only `Failure`s. */
 export type Query = <Row = unknown>(sql: string, values?: unknown[], row?: z.ZodType<Row>) => Promise<Row[]>;

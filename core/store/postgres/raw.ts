@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { addressOf, nameOf } from '../address.ts';
 import { joinLines } from '../lines.ts';
 import { NotEmpty, type RawState } from '../raw.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Line } from '../raw.ts';
 import { Bigint, type Query } from './query.ts';
 

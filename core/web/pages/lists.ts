@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listPosts, listRuns } from '../../operator/views/lists.ts';
 import { postRow, runRow } from '../parts/rows.ts';
 import { rows } from '../parts/section.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Channel } from '../../../core/channels/channel.ts';
 import type { Login, LoginFile } from '../../../core/channels/oauth/login-file.ts';
 import type { ConnectedContext } from '../../../core/channels/oauth/oauth.ts';

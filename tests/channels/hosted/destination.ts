@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Channel, ChannelContext } from '../../../core/channels/channel.ts';
 import type { Clock } from '../../../core/io/clock.ts';
 import { temporaryFolder } from '../../support/folders.ts';

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { z } from 'zod';
+import * as z from 'zod';
 import { loginFile } from '../../../channels/oauth/login-file.ts';
 import { ChannelSettings, openChannel } from '../../../channels/registry.ts';
 import { salvageSettings } from '../../../config/salvage.ts';

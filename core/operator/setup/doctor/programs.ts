@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { INSTALL_FIX } from '../../../agent/locate.ts';
 import { newId } from '../../../io/hash.ts';
 import { dollars } from '../../../io/money.ts';

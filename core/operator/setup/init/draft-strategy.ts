@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure, UsageError } from '../../../io/failure.ts';
 import { newId } from '../../../io/hash.ts';
 import { callModel } from '../../../roles/call.ts';

@@ -1,5 +1,5 @@
 // Pages that belong to no source: those that the operator gave with a topic, and those that a role named.
-import { z } from 'zod';
+import * as z from 'zod';
 import { archiveOf } from '../../../archive/archive.ts';
 import { Collected, collected, type Fetched, totalBytes } from '../../../content/evidence.ts';
 import type { HostRules } from '../../../io/http.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { bytesOf, Collected } from '../../../content/evidence.ts';
 import { KB } from '../../../io/size.ts';
 import type { SourceReport } from '../../../model/evidence.ts';

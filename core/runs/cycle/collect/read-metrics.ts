@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listAnew } from '../../../archive/listing.ts';
 import { localDay } from '../../../io/calendar.ts';
 import { iso } from '../../../io/clock.ts';

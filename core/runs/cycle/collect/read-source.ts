@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Item } from '../../../content/evidence.ts';
 import { Collected, collected, fitting, withoutDuplicates } from '../../../content/evidence.ts';
 import { iso } from '../../../io/clock.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { classify, type FailureData } from '../../../io/failure.ts';
 import { Halt, hasLostStore } from '../../../recovery/halt.ts';
 import { runStep } from '../../../recovery/step.ts';

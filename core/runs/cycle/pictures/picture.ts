@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftAsset } from '../../../content/draft.ts';
 import { getBytes } from '../../../store/json-artifacts.ts';
 import type { Artifacts } from '../../../store/store.ts';

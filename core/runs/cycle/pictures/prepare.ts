@@ -1,7 +1,7 @@
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, parse } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftAsset, type DraftContent } from '../../../content/draft.ts';
 import { toDraftFile } from '../../../content/draft-file.ts';
 import { MOST_IMAGES, readImage } from '../../../content/image-file.ts';

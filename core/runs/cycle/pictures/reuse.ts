@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence } from '../../../content/evidence.ts';
 import { MOST_IMAGES, readImage } from '../../../content/image-file.ts';
 import { findImage, vaultOf } from '../../../content/vault.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ArchivedPost, archiveOf } from '../../../archive/archive.ts';
 import { type Collected, type Evidence, fitting, isStanding, withoutDuplicates } from '../../../content/evidence.ts';
 import { derivedId } from '../../../io/hash.ts';

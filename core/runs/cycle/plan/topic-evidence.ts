@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Collected, fitting } from '../../../content/evidence.ts';
 import type { BacklogItem, Filed } from '../../../model/backlog.ts';
 import { append } from '../../../recovery/step.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DraftContent, isPublic } from '../../../content/draft.ts';
 import type { Candidate } from '../../../gate/candidate.ts';
 import type { Gated } from '../../../gate/gate.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Gated } from '../../../gate/gate.ts';
 import { Failure } from '../../../io/failure.ts';
 import { stepOf } from '../../../model/steps.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Suggestion } from '../../../roles/evolver.ts';
 
 export type Edit = Suggestion['edits'][number];

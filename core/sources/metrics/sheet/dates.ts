@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { addDays, localDay } from '../../../io/calendar.ts';
 import { SECOND } from '../../../io/clock.ts';
 import { type Cell, SheetError } from './grid.ts';

@@ -1,6 +1,6 @@
 import { posix, relative, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ChannelSettings } from '../../../../channels/registry.ts';
 import { projectAround } from '../../../../channels/site/generator.ts';
 import { timezone } from '../../../../config/schedule.ts';
