@@ -1,8 +1,12 @@
+// Only the calls that wait for the disk are asynchronous. The others are over sooner than a trip to Node's thread pool.
 import { randomBytes } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { closeSync, fsync, lstatSync, mkdirSync, openSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { errorCode } from './failure.ts';
+
+const sync = promisify(fsync);
 
 type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 
@@ -11,9 +15,9 @@ type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
  * mode, and a symlink stays one. `mode` is for a new file. Missing folders are made.
  */
 export async function writeAtomically(path: string, content: Content, { mode }: { mode?: number } = {}): Promise<void> {
-  const target = await followLinks(resolve(path));
+  const target = followLinks(resolve(path));
   const folder = dirname(target);
-  const existing = await stat(target).catch(unlessMissing);
+  const existing = statSync(target, { throwIfNoEntry: false });
   if (!existing) await makeFolder(folder);
   const temporary = join(folder, `.${randomBytes(6).toString('hex')}.tmp`);
   const file = await open(temporary, 'wx', existing ? 0o600 : mode);
@@ -34,21 +38,21 @@ export async function writeAtomically(path: string, content: Content, { mode }: 
 
 /** Makes the folder and its missing parents, so that they survive a power cut. */
 export async function makeFolder(path: string, mode?: number): Promise<void> {
-  const first = await mkdir(path, { recursive: true, mode });
+  const first = mkdirSync(path, { recursive: true, mode });
   if (first === undefined) return;
   for (let made = path; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
 }
 
 /** A new or renamed file is durable only once its folder is. */
 export async function syncFolder(path: string): Promise<void> {
-  const folder = await open(path, 'r');
+  const folder = openSync(path, 'r');
   try {
-    await folder.sync();
+    await sync(folder);
   } catch (error) {
     // Some network and shared file systems cannot sync a folder.
     if (errorCode(error) !== 'EINVAL' && errorCode(error) !== 'ENOTSUP') throw error;
   } finally {
-    await folder.close();
+    closeSync(folder);
   }
 }
 
@@ -68,9 +72,8 @@ export function unlessMissing(error: unknown): undefined {
 }
 
 /** Where a write to `path` would land, even through a link whose target does not exist yet. */
-async function followLinks(path: string): Promise<string> {
-  const real = await realpath(path).catch(unlessMissing);
-  if (real !== undefined) return real;
-  const target = await readlink(path).catch(() => undefined);
-  return target === undefined ? path : followLinks(resolve(await realpath(dirname(path)), target));
+function followLinks(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
+  return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }

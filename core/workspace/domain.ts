@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeSettings } from '../config/optional-file.ts';
 import { SettingsError } from '../config/problem.ts';
@@ -31,22 +31,25 @@ const CheckedSettings = DomainSettings.superRefine(checkKind, { when: () => true
 /** Throws `SettingsError` for a broken strategy, and `UsageError` for a name that is no domain. */
 export async function loadDomain(workspace: Workspace, name: string): Promise<Domain> {
   await requireDomain(workspace, name);
-  return parseDomain(workspace, name, await readStrategy(workspace, name));
+  return parseDomain(workspace, name, readStrategy(workspace, name));
 }
 
 /** The same object if the strategy is unchanged. Throws `SettingsError` if it is now broken or gone. */
 export async function currentDomain(workspace: Workspace, domain: Domain): Promise<Domain> {
   // A replay tries out a strategy that is not the one on disk.
   if (workspace.dryRun) return domain;
-  const text = await readStrategy(workspace, domain.name);
+  const text = readStrategy(workspace, domain.name);
   return text === domain.text ? domain : parseDomain(workspace, domain.name, text);
 }
 
-async function readStrategy({ root }: Workspace, name: string): Promise<string> {
+function readStrategy({ root }: Workspace, name: string): string {
   const file = strategyFile(name);
-  const bytes = await readFile(join(root, file)).catch((error: unknown) => {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(join(root, file));
+  } catch (error) {
     throw new SettingsError([{ file, message: `cannot be read: ${classify(error).message}` }]);
-  });
+  }
   return decodeSettings(bytes, file);
 }
 

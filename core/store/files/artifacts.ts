@@ -1,5 +1,7 @@
-import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { readFileSync, utimesSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { errorCode } from '../../io/failure.ts';
 import { makeFolder, unlessMissing, writeAtomically } from '../../io/files.ts';
 import { sha256 } from '../../io/hash.ts';
 import { isHash, nameOf } from '../address.ts';
@@ -18,13 +20,13 @@ export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Art
       const hash = sha256(content);
       const path = join(folder, hash);
       const write = async () => {
-        const existing = await readFile(path).catch(unlessMissing);
+        const existing = read(path);
         if (!existing || sha256(existing) !== hash) {
           await makeFolder(folder, PRIVATE_FOLDER);
           await writeAtomically(path, content, { mode: PRIVATE_FILE });
         }
         const now = new Date(clock.now());
-        await utimes(path, now, now);
+        utimesSync(path, now, now);
       };
       await locks.during(name, write).catch(failedAt(path));
       return hash;
@@ -33,7 +35,7 @@ export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Art
     async get(hash) {
       if (!isHash(hash)) return undefined;
       const path = join(folder, hash);
-      const content = await readFile(path).catch(unlessMissing).catch(failedAt(path));
+      const content = read(path);
       if (!content || sha256(content) === hash) return content;
       throw damagedArtifact(path);
     },
@@ -60,4 +62,12 @@ export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Art
       return sweep().catch(failedAt(folder));
     },
   };
+}
+
+function read(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    return errorCode(error) === 'ENOENT' ? undefined : failedAt(path)(error);
+  }
 }
