@@ -20,6 +20,7 @@ const EVIDENCE = [
 - open Mon-Sat, 384 left over in a week
 - by status: 200 110,400 / 502 900 / 500 300
 - 24 sent, 24 arrived
+- queued 3 450 jobs
 - closed 22:00, 16 guests. opened 08:30, 14 staff. cue 7 at 00:01:43
 - oven at 180 C, for release 2.4.1, with \`sift --since\`. Ana said "we will not ship on hope again"`,
   },
@@ -180,6 +181,7 @@ test.each([
   ['The count rose to 22.', 'closed 22:00, 16 guests', false],
   ['The cue is at forty-three.', 'cue 7 at 00:01:43', true],
   ['The count was 110,400.', '200 110,400', true],
+  ['The count was 450.', 'queued 3 450 jobs', false],
   ['It is in v2.5.', 'release 2.4.1', false],
   ['Run `sift --until` now.', 'sift --since', false],
   ['Ana said "we will never ship on hope".', 'we will not ship on hope again', false],
@@ -208,6 +210,17 @@ test.each([
   expect(review.request?.questions).toHaveLength(1);
   while (review.request) review.take({ ...reply(supported('tried the loan unit')), answers: [proof] });
   expect(kinds(review)).toEqual(isAccepted ? [] : ['date']);
+});
+
+test.each([
+  ['The queue held 1 200 jobs, and 15 of them were late.', false],
+  ['The queue held 1 200 jobs, and 15 of them were late.\nThe other held 3,400.', false],
+  ['These are the jobs in each of the queues: 1 200, 2 3,400, and 15 were late.', true],
+])('200 is an operand of "%s": %s', (text, isAccepted) => {
+  const review = open('In all, 215 jobs were in the queue.', { evidence: [{ id: 'E1', own: true, text }] });
+  const proof = { question: 'Q1', answer: 'worked', expression: '200 + 15', quotes: [{ evidence: 'E1', quote: text }] };
+  while (review.request) review.take({ ...reply(supported(text)), answers: [proof] });
+  expect(kinds(review)).toEqual(isAccepted ? [] : ['number']);
 });
 
 test('an hour and a half in words restates a time', () => {

@@ -3,6 +3,7 @@ import type { Item, Passage } from '../evidence/item.ts';
 import { excerpt, foldCase, foldWidth, INVISIBLE, withoutEscapes } from '../text/fold.ts';
 import { overlaps, type Span } from '../text/span.ts';
 import { stemsIn } from '../text/words.ts';
+import { numbersApart } from '../values/digits.ts';
 
 /** What a quote may differ in and still be the same words: spacing, quotation marks, markup and separators. */
 const SIGNIFICANT = /[^\s"'`´‚“”„«»‹›「」『』*_\\、,;|[\]!]/g;
@@ -62,12 +63,9 @@ export function within<T extends Span>(values: readonly T[], passage: Span): T[]
   return values.filter((value) => overlaps(value, passage));
 }
 
-/** A space may group thousands or part two numbers, so a quoted "502 900" may also be 502 and 900. */
+/** The numbers that a passage may hold if a space in one of its figures is not between thousands. */
 export function spacedNumbersIn(passage: Passage): number[] {
-  return within(passage.item.values.figures, passage).flatMap(({ start, end }) => {
-    const parts = /(\d{1,3}) (\d{3}(?:,\d{3})*)(?![\d ]\d)/.exec(passage.item.text.slice(start, end));
-    return parts?.slice(1).map((part) => Number(part.replaceAll(',', ''))) ?? [];
-  });
+  return within(passage.item.values.figures, passage).flatMap((figure) => numbersApart(passage.item, figure));
 }
 
 function fold(quote: string): string {

@@ -1,5 +1,6 @@
+import type { Span } from '../text/span.ts';
 import type { Magnitude } from './magnitude.ts';
-import type { Notation } from './notation.ts';
+import type { Notation, Written } from './notation.ts';
 
 /**
  * Digits with their separators. A run that is neither grouped nor decimal, such as `1,2,3`, is several numbers,
@@ -27,4 +28,18 @@ export function readDigits(written: string, { decimalMark }: Notation): Magnitud
   if (!/^[1-9]\d{0,2}[.,]\d{3}$/.test(written)) return [decimal];
   if (decimalMark === undefined) return [whole, decimal];
   return [marks[0] === decimalMark ? decimal : whole];
+}
+
+/**
+ * The two numbers that a figure such as `502 900` may also be. It is only so on a line that groups its thousands in
+ * another way, as `200 110,400 / 502 900` does. Anywhere else, `1 200` holds no 200.
+ */
+export function numbersApart({ text, notation }: Written, { start, end }: Span): number[] {
+  const parts = /^\D*(\d{1,3}) (\d{3}(?:[.,]\d{3})*)(?! \d{3}|[.,]?\d)/.exec(text.slice(start, end));
+  if (!parts || !notation.decimalMark) return [];
+  const [line = ''] = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1);
+  const grouped = notation.decimalMark === '.' ? /\d,\d{3}(?!\d)/ : /\d\.\d{3}(?!\d)/;
+  return grouped.test(line)
+    ? parts.slice(1).flatMap((part) => readDigits(part, notation).map(({ value }) => value))
+    : [];
 }
