@@ -62,7 +62,7 @@ export function startDaemon(root: string) {
  * The medians of two measurements, taken in turns so that a change in the machine's load affects both. The first of
  * each is dropped.
  */
-export async function sideBySide(value: () => Promise<number>, baseline: () => Promise<number>, rounds = 11) {
+export async function sideBySide(value: () => Promise<number>, baseline: () => Promise<number>, rounds = 25) {
   const pairs: [number, number][] = [];
   for (let round = 0; round <= rounds; round++) pairs.push([await value(), await baseline()]);
   const medianOf = (side: 0 | 1) => median(pairs.slice(1).map((pair) => pair[side]));
