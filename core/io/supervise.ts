@@ -56,6 +56,8 @@ export async function supervise(child: Running, limits: Limits): Promise<Process
 
   const deadline = setTimeout(() => stop({ kind: 'timed-out', after: timeout }), Math.min(timeout, LONGEST_TIMER));
   signal?.addEventListener('abort', abort);
+  // It may have aborted while the child was starting.
+  if (signal?.aborted) abort();
   const ending = await Promise.race([child.exit, stopped]);
   clearTimeout(deadline);
   signal?.removeEventListener('abort', abort);

@@ -108,6 +108,13 @@ describe('the process tree', () => {
     expect(await result).toMatchObject({ ending: { kind: 'aborted' }, stdout: Buffer.from('tidy\n') });
   });
 
+  test('an abort while the program is starting ends it', async () => {
+    const stop = new AbortController();
+    const result = run('sleep 600', { signal: stop.signal, timeout: 3000 });
+    stop.abort();
+    expect((await result).ending.kind).toBe('aborted');
+  });
+
   test('nothing starts once the signal has aborted', async () => {
     const cwd = temporaryFolder();
     expect((await run('touch ran', { cwd, signal: AbortSignal.abort() })).ending.kind).toBe('aborted');
