@@ -1,4 +1,4 @@
-// The cells of a table that a heading or a row's name calls a password: in Markdown, HTML, CSV or a document's rows.
+// The cells of a table that a heading or a row's name calls a password: in Markdown, CSV, or a document's flattened rows.
 
 export interface Cell {
   value: string;
@@ -9,7 +9,7 @@ const NAMES =
   'password|passphrase|passcode|pwd?|senha|contraseña|パスワード|暗証番号|(?<pin>pin(?: code| number|コード)?)';
 const ANY_NAME = new RegExp(`(?<![a-z])(?:${NAMES})s?(?![a-z])`, 'i');
 /** "Admin password" and "Password (old)", but not "Password length". */
-const LABEL = new RegExp(`^(?:[\\w-]+[ _]+){0,2}[\\u3040-\\u9fff]{0,8}(?:${NAMES})s?(?: ?\\([^)]*\\))?:?$`, 'i');
+const LABEL = new RegExp(`^(?:[\\w-]+[ _]){0,2}[\\u3040-\\u9fff]{0,8} ?(?:${NAMES})s?(?: ?\\([^)]*\\))?:?$`, 'i');
 /** A comma with a space after it belongs to a sentence. */
 const DELIMITER = /\||\t|[,;](?=\S)/;
 const LONGEST_ROW = 2000;
@@ -18,18 +18,16 @@ const PIN = /^\d{4,8}$/;
 const FIGURE = /^\d+(?:[.,]\d+)+$|^[\d.,]+ ?%$|^[\d.,]+ (?:m?s|(?:sec|second|min|minute|hour|day|user)s?)$/;
 const FIGURE_OR_COUNT = new RegExp(`${FIGURE.source}|^\\d+$`);
 const RULE = /^:?-+:?$/;
-/** The opening tag of a table, a row or a cell, and what follows it up to the next such tag. End tags are optional. */
-const TABLE_PART = /(?<tag><(?<name>table|tr|td|th)\b[^<>]*>)(?<inside>(?:(?!<\/?t(?:able|[rdh])\b).){0,2000})/gis;
 
 export function passwordCells(text: string): Cell[] {
   if (!ANY_NAME.test(text)) return [];
-  return [...tablesIn(text), ...htmlTablesIn(text)].flatMap((rows) => {
+  return tablesIn(text).flatMap((rows) => {
     const hasFigures = isColumnOfFigures(rows);
     let labels: (Cell | undefined)[] = [];
     return rows.flatMap((row, index) => {
       const [first, second] = row;
-      // "Password | hunter2" names its row, unless it is a header like "Password | Owner".
-      const namesRow = first && second && LABEL.test(first.value) && (index > 0 || /[^\p{L} ]/u.test(second.value));
+      // "Password | hunter2" names its row, unless it is a header like "Password | Host/IP".
+      const namesRow = first && second && LABEL.test(first.value) && (index > 0 || /[^\p{L} /()]/u.test(second.value));
       const isFigure = namesRow && hasFigures && /password/i.test(first.value) && FIGURE_OR_COUNT.test(second.value);
       if (namesRow) return holds(first, second) && !isFigure ? [second] : [];
       const named = row.map((cell) => (LABEL.test(cell.value) ? cell : undefined));
@@ -75,21 +73,4 @@ function cellsOf(line: string, offset: number, delimiter: string): Cell[] {
     return { value, start: offset + index + written.indexOf(value) };
   });
   return /^[\s>]*\|/.test(line) ? cells.slice(1) : cells;
-}
-
-/** Tables that a Markdown note holds as HTML, as exports from wikis do. */
-function htmlTablesIn(text: string): Cell[][][] {
-  const tables: Cell[][][] = [[]];
-  for (const { index, groups: { tag = '', name = '', inside = '' } = {} } of text.matchAll(TABLE_PART)) {
-    if (/table/i.test(name)) tables.push([]);
-    else if (/tr/i.test(name)) tables.at(-1)?.push([]);
-    else {
-      // Markup becomes spaces, so that offsets are kept.
-      const words = inside.replaceAll(/<\/?[a-z][^<>]*>|&nbsp;|\s/gi, (markup) => ' '.repeat(markup.length));
-      const value = words.trim();
-      const row = tables.at(-1)?.at(-1);
-      row?.push({ value, start: index + tag.length + words.indexOf(value) });
-    }
-  }
-  return tables;
 }

@@ -3,6 +3,7 @@ import { isFiller } from '../io/credentials.ts';
 import { sha256 } from '../io/hash.ts';
 import { merged, REDACTED, type Secret } from '../io/secrets.ts';
 import type { PasswordTrace } from '../model/evidence.ts';
+import { embeddedTables } from './html/embedded-tables.ts';
 import { splice } from './markdown.ts';
 import { passwordCells } from './password-cells.ts';
 
@@ -29,7 +30,8 @@ const PIN = new RegExp(
 const ODD_DIGITS = /^(?!19|20)\d+(?<!00)$/;
 
 /** Removes each password that a text states, and its other mentions. By their traces the gate still knows them. */
-export function withoutPasswords(text: string): { text: string; passwords?: PasswordTrace[] } {
+export function withoutPasswords(written: string): { text: string; passwords?: PasswordTrace[] } {
+  const text = withReadableTables(written);
   const stated = statedPasswords(text);
   if (stated.length === 0) return { text };
   const passwords = tracesOf(text);
@@ -45,7 +47,7 @@ export function withoutPasswords(text: string): { text: string; passwords?: Pass
 
 /** The traces of the passwords that a text states. */
 export function tracesOf(text: string): PasswordTrace[] {
-  const distinct = new Map(statedPasswords(text).map((stated) => [stated.value, stated]));
+  const distinct = new Map(statedPasswords(withReadableTables(text)).map((stated) => [stated.value, stated]));
   return Array.from(distinct.values(), ({ value, isWord }) => ({
     hash: hashOf(value),
     length: value.length,
@@ -63,6 +65,14 @@ export function passwordsIn(draft: string, known = tracesOf(draft)): Secret[] {
     ({ value, isAssigned, isWord }) => !(isAssigned || isWord) || known.some(({ hash }) => hash === hashOf(value)),
   );
   return [...stated.map(asSecret), ...mentionsIn(draft, known)];
+}
+
+/** An HTML table with a password in it becomes rows of text, where no tag or entity hides a heading or a value. */
+function withReadableTables(text: string): string {
+  return splice(
+    text,
+    embeddedTables(text).filter((table) => inCells(table.text).length > 0),
+  );
 }
 
 function mentionsIn(text: string, known: PasswordTrace[]): Secret[] {
@@ -116,14 +126,21 @@ function statedPasswords(text: string): Stated[] {
     isWord: false,
     isAssigned: /[:=]/.test(statement),
   }));
-  const cells = passwordCells(text)
+  return [...inSentences(text), ...pins, ...inCells(text)];
+}
+
+/** The "hunter2" of a cell that says "hunter2 (old)". */
+const BEFORE_REMARK = /^(?=\S*\d)(?=\S*[a-z])\S{6,}(?= )/i;
+
+function inCells(text: string): Stated[] {
+  return passwordCells(text)
+    .flatMap((cell) => [cell, { ...cell, value: BEFORE_REMARK.exec(cell.value)?.[0] ?? '' }])
     .map((cell) => ({
       ...cell,
       isWord: WORD.test(cell.value) || /^[\p{L} ]+ \p{L}+$/u.test(cell.value),
       isAssigned: true,
     }))
     .filter(({ value, isWord }) => mayBePassword(value) && !(isWord && DESCRIPTION.test(value)));
-  return [...inSentences(text), ...pins, ...cells];
 }
 
 function mayBePassword(value: string): boolean {
