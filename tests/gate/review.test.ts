@@ -214,8 +214,9 @@ test.each([
 
 test.each([
   ['The queue held 1 200 jobs, and 15 of them were late.', false],
-  ['The queue held 1 200 jobs, and 15 of them were late.\nThe other held 3,400.', false],
-  ['These are the jobs in each of the queues: 1 200, 2 3,400, and 15 were late.', true],
+  ['Of the jobs in the queue, 15 were late, and the rest came to 1 200', false],
+  ['The queue held 1 200 jobs, and 15 of them were late. The server cost us $3,400.', false],
+  ['These are the jobs in each of the queues: 1 200, 2 103,400, and 15 were late.', true],
 ])('200 is an operand of "%s": %s', (text, isAccepted) => {
   const review = open('In all, 215 jobs were in the queue.', { evidence: [{ id: 'E1', own: true, text }] });
   const proof = { question: 'Q1', answer: 'worked', expression: '200 + 15', quotes: [{ evidence: 'E1', quote: text }] };

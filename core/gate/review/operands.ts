@@ -58,8 +58,10 @@ export class Operands {
       ...this.days.flatMap(({ year, month, day }) => [year, month, day].flatMap((part) => part ?? [])),
       ...this.minutes.flatMap((minute) => [minute, minute / 60, Math.floor(minute / 60), minute % 60]),
       ...passages.flatMap(spacedNumbersIn),
-      // The parts of `3m20s` and `14:02:31`.
-      ...(words.match(/(?<![\d.,])\d+(?=[:hms時分秒]|$)|(?<=\d[:hm])\d+/gm) ?? []).map(Number),
+      // The parts of `3m20s` and `14:02:31`, but no group of `1 200`.
+      ...(words.match(/(?<![\d.,])(?!(?<=\d[ '])\d{3}(?!\d))\d+(?=[:hms時分秒]|$)|(?<=\d[:hm])\d+/gm) ?? []).map(
+        Number,
+      ),
     ];
 
     const isDated = this.days.length > 0 || /\d\d-\d\d|\d\/\d/.test(words);

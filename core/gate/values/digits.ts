@@ -31,15 +31,13 @@ export function readDigits(written: string, { decimalMark }: Notation): Magnitud
 }
 
 /**
- * The two numbers that a figure such as `502 900` may also be. It is only so on a line that groups its thousands in
- * another way, as `200 110,400 / 502 900` does. Anywhere else, `1 200` holds no 200.
+ * `502 900` may be two numbers, such as a status and its count. It is read that way only if its line shows that a space
+ * parts numbers there: in English, `200 110,400` cannot be one number. Anywhere else, `1 200` holds no 200.
  */
 export function numbersApart({ text, notation }: Written, { start, end }: Span): number[] {
   const parts = /^\D*(\d{1,3}) (\d{3}(?:[.,]\d{3})*)(?! \d{3}|[.,]?\d)/.exec(text.slice(start, end));
   if (!parts || !notation.decimalMark) return [];
   const [line = ''] = text.slice(text.lastIndexOf('\n', start) + 1).split('\n', 1);
-  const grouped = notation.decimalMark === '.' ? /\d,\d{3}(?!\d)/ : /\d\.\d{3}(?!\d)/;
-  return grouped.test(line)
-    ? parts.slice(1).flatMap((part) => readDigits(part, notation).map(({ value }) => value))
-    : [];
+  const pair = notation.decimalMark === '.' ? /\d \d{3},\d{3}(?!\d)/ : /\d \d{3}\.\d{3}(?![.\d])/;
+  return pair.test(line) ? parts.slice(1).flatMap((part) => readDigits(part, notation).map(({ value }) => value)) : [];
 }
