@@ -1,4 +1,5 @@
-// Only the calls that wait for the disk are asynchronous. The others are over sooner than a trip to Node's thread pool.
+// Looking up a path and making a folder are synchronous here, since they take less time than a trip to Node's thread pool.
+// Writing and syncing can take long, and are not.
 import { randomBytes } from 'node:crypto';
 import { closeSync, fsync, lstatSync, mkdirSync, openSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';

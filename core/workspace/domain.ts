@@ -42,6 +42,7 @@ export async function currentDomain(workspace: Workspace, domain: Domain): Promi
   return text === domain.text ? domain : parseDomain(workspace, domain.name, text);
 }
 
+/** Synchronous, since the file is small and is read before every step. */
 function readStrategy({ root }: Workspace, name: string): string {
   const file = strategyFile(name);
   let bytes: Buffer;

@@ -64,6 +64,7 @@ export function fileArtifacts({ data, clock, locks }: Disk, domain: string): Art
   };
 }
 
+/** Synchronous, since most artifacts are small and a run reads one for every step. */
 function read(path: string): Buffer | undefined {
   try {
     return readFileSync(path);
