@@ -26,9 +26,11 @@ export function passwordCells(text: string): Cell[] {
     let labels: (Cell | undefined)[] = [];
     return rows.flatMap((row, index) => {
       const [first, second] = row;
-      // "Password | hunter2" names its row, unless it is a header like "Password | Host/IP".
-      const namesRow = first && second && LABEL.test(first.value) && (index > 0 || /[^\p{L} /()]/u.test(second.value));
+      // "Password | hunter2" names its row, unless it is a header like "Password | Owner".
+      const namesRow = first && second && LABEL.test(first.value) && (index > 0 || /[^\p{L} ]/u.test(second.value));
       const isFigure = namesRow && hasFigures && /password/i.test(first.value) && FIGURE_OR_COUNT.test(second.value);
+      // "Password | Host/IP" may be either, so it is read as both.
+      if (namesRow && index === 0 && /^[\p{L} /()]+$/u.test(second.value)) labels = [first];
       if (namesRow) return holds(first, second) && !isFigure ? [second] : [];
       const named = row.map((cell) => (LABEL.test(cell.value) ? cell : undefined));
       if (labels.length > 0) return row.filter((cell, column) => holds(labels[column], cell));

@@ -167,6 +167,7 @@ test.each([
   ['| Host | Password |\n|---|---|\n| nas | hunter2x since May |\n\nType hunter2x.', 'hunter2x', 'Use hunter2x.'],
   ['| Password | Host/IP |\n|---|---|\n| hunter2x | nas |', 'hunter2x', 'Use hunter2x.'],
   ['<table><tr><th>機器<th>管理<br>パスワード<tr><td>NAS<td>hunter2x</table>', 'hunter2x', 'Use hunter2x.'],
+  ['Password | correct/horse\nUser | mika', 'correct/horse', 'Use correct/horse.'],
   ['機器\t管理パスワード\nNAS\thunter2x', 'hunter2x', 'Use hunter2x.'],
   ['| Key | Value |\n|---|---|\n| Port | 5432 |\n| Password | 482193 |', '482193', 'Type 482193.'],
   ['| Key | Value |\n|---|---|\n| Port | 5432 |\n| Pool | 20 |\n| Password | hunter2x |', 'hunter2x', 'Use hunter2x.'],
