@@ -34,7 +34,7 @@ export function withoutPasswords(written: string): { text: string; passwords?: P
   const text = withReadableTables(written);
   const stated = statedPasswords(text);
   if (stated.length === 0) return { text };
-  const passwords = tracesOf(text);
+  const passwords = asTraces(stated);
   const cuts = merged([...stated.map(asSecret), ...mentionsIn(text, passwords)]);
   return {
     text: splice(
@@ -47,7 +47,11 @@ export function withoutPasswords(written: string): { text: string; passwords?: P
 
 /** The traces of the passwords that a text states. */
 export function tracesOf(text: string): PasswordTrace[] {
-  const distinct = new Map(statedPasswords(withReadableTables(text)).map((stated) => [stated.value, stated]));
+  return asTraces(statedPasswords(withReadableTables(text)));
+}
+
+function asTraces(passwords: Stated[]): PasswordTrace[] {
+  const distinct = new Map(passwords.map((stated) => [stated.value, stated]));
   return Array.from(distinct.values(), ({ value, isWord }) => ({
     hash: hashOf(value),
     length: value.length,
